@@ -1,0 +1,1 @@
+export type Args = Record<string, string | number | boolean>;

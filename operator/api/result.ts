@@ -1,0 +1,35 @@
+import { z } from 'zod';
+
+export const MAX_MESSAGE_LENGTH = 1024;
+export const MAX_SUBSCORES = 100;
+
+const score = z.number().min(0).max(1);
+
+export const subscoreSchema = z.object({
+  name: z.string().max(253).describe('What was checked, such as the name of a test.'),
+  value: score.describe('From 0 to 1.'),
+  message: z.string().max(MAX_MESSAGE_LENGTH).optional().describe('Why it fell short.'),
+});
+export type Subscore = z.infer<typeof subscoreSchema>;
+
+/** A grader's opinion of one submission. */
+export interface Verdict {
+  reward: number;
+  passed: boolean;
+  subscores: Subscore[];
+  /** One line for a person. The sidecar shortens it, and the subscores, to fit the status. */
+  message: string;
+}
+
+/** Why a Rollout is Failed. None of these is the agent's doing. */
+export type FaultReason = 'InvalidTask' | 'GraderError';
+
+/** A failure of the platform or the Task, which must never become a score. */
+export class Fault extends Error {
+  readonly reason: FaultReason;
+
+  constructor(reason: FaultReason, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.reason = reason;
+  }
+}
