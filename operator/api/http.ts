@@ -1,0 +1,89 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+export class HttpError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof HttpError && statuses.includes(error.status);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** A base URL, with what it takes to be let in. */
+export interface Destination {
+  url: string;
+  options?: https.RequestOptions;
+}
+
+export interface Call {
+  method?: string;
+  path: string;
+  headers?: Record<string, string>;
+  body?: string | Buffer | Readable;
+  /** The longest silence to bear. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export function open({ url, options }: Destination, call: Call): http.ClientRequest {
+  const transport = url.startsWith('https:') ? https : http;
+  const request = transport.request(url + call.path, {
+    ...options,
+    method: call.method,
+    headers: { ...(options?.headers as http.OutgoingHttpHeaders), ...call.headers },
+    signal: call.signal,
+    timeout: call.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+  });
+  request.on('timeout', () => request.destroy(new Error(`${url} did not answer in time`)));
+  return request;
+}
+
+/** Kubernetes and Rollyard both explain a refusal in a JSON `message`; proxies use plain text. */
+export async function refusalIn(response: IncomingMessage): Promise<HttpError> {
+  const body = await text(response);
+  const isJson = response.headers['content-type']?.startsWith('application/json');
+  const message = isJson ? (JSON.parse(body) as { message?: string }).message : body.trim();
+  return new HttpError(response.statusCode ?? 0, message || `HTTP ${response.statusCode}`);
+}
+
+/** Resolves with a successful response, still unread, and rejects on any other. */
+export async function send(destination: Destination, call: Call): Promise<IncomingMessage> {
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const request = open(destination, call).on('response', resolve).on('error', reject);
+    if (call.body instanceof Readable) call.body.on('error', (error) => request.destroy(error)).pipe(request);
+    else request.end(call.body);
+  });
+  if ((response.statusCode ?? 0) >= 300) throw await refusalIn(response);
+  return response;
+}
+
+export async function sendJson<T>(destination: Destination, call: Call, body?: unknown): Promise<T> {
+  const response = await send(
+    destination,
+    body === undefined
+      ? call
+      : {
+          ...call,
+          headers: { 'content-type': 'application/json', ...call.headers },
+          body: JSON.stringify(body),
+        },
+  );
+  return JSON.parse(await text(response)) as T;
+}
+
+export function httpUrl(host: string, port: number | string, scheme = 'http'): string {
+  return `${scheme}://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}

@@ -1,0 +1,142 @@
+import type { Agent, RequestOptions } from 'node:https';
+import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { hasStatus, sendJson, type Call, type Destination } from '../api/http.ts';
+import { pathOf, type KubeObject, type ObjectName, type Resource } from '../api/meta.ts';
+
+const CREDENTIALS_LIFETIME_MS = 30_000;
+const PAGE_SIZE = '500';
+
+export interface Selection {
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export interface Manifest {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string; namespace?: string; [field: string]: unknown };
+  [field: string]: unknown;
+}
+
+interface Page<T> {
+  items: T[];
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+export function collectionPath(
+  resource: Resource<unknown>,
+  { namespace, ...selectors }: Selection,
+  query: Record<string, string>,
+): string {
+  return `${pathOf(resource, { namespace })}?${new URLSearchParams({ ...selectors, ...query }).toString()}`;
+}
+
+/**
+ * The Kubernetes API as plain JSON over kept-alive connections. The official client supplies
+ * kubeconfigs and credentials; its generated models would drop fields and reconnect for every call.
+ */
+export class Kube {
+  readonly #config: KubeConfig;
+  #destination: Promise<Destination> | undefined;
+  #refreshAtMs = 0;
+
+  constructor(config: KubeConfig) {
+    this.#config = config;
+  }
+
+  /** From `KUBECONFIG`, the home folder or the pod's service account. */
+  static load(context?: string): Kube {
+    const config = new KubeConfig();
+    config.loadFromDefault();
+    if (context !== undefined) {
+      if (!config.getContextObject(context)) throw new Error(`The kubeconfig has no context "${context}".`);
+      config.setCurrentContext(context);
+    }
+    return new Kube(config);
+  }
+
+  get defaultNamespace(): string {
+    return this.#config.getContextObject(this.#config.getCurrentContext())?.namespace ?? 'default';
+  }
+
+  destination(): Promise<Destination> {
+    if (!this.#destination || Date.now() >= this.#refreshAtMs) {
+      this.#refreshAtMs = Date.now() + CREDENTIALS_LIFETIME_MS;
+      this.#destination = this.#authenticate();
+    }
+    return this.#destination;
+  }
+
+  async #authenticate(): Promise<Destination> {
+    const cluster = this.#config.getCurrentCluster();
+    if (!cluster) throw new Error('The kubeconfig has no current context. Set KUBECONFIG or pass --context.');
+    const options: RequestOptions = {};
+    await this.#config.applyToHTTPSOptions(options);
+    // The library builds the agent, which knows about proxies, but leaves it closing every connection.
+    Object.assign(options.agent as Agent, { keepAlive: true });
+    return { url: cluster.server.replace(/\/$/, ''), options };
+  }
+
+  async request<T>(call: Call, body?: unknown): Promise<T> {
+    return sendJson(await this.destination(), call, body);
+  }
+
+  /** Reads from the API server, never from a cache. */
+  async get<T>(resource: Resource<T>, name: Partial<ObjectName>): Promise<T | undefined> {
+    try {
+      return await this.request<T>({ path: pathOf(resource, name) });
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
+  async list<T>(
+    resource: Resource<T>,
+    selection: Selection,
+  ): Promise<{ items: T[]; resourceVersion: string }> {
+    const items: T[] = [];
+    for (let cursor = ''; ;) {
+      const path = collectionPath(resource, selection, { limit: PAGE_SIZE, continue: cursor });
+      const page = await this.request<Page<T>>({ path });
+      items.push(...page.items);
+      if (!page.metadata.continue) return { items, resourceVersion: page.metadata.resourceVersion };
+      cursor = page.metadata.continue;
+    }
+  }
+
+  create<T>(resource: Resource<T>, namespace: string | undefined, object: object): Promise<T> {
+    const path = `${pathOf(resource, { namespace })}?fieldValidation=Strict`;
+    return this.request({ method: 'POST', path }, object);
+  }
+
+  /** A JSON merge patch. With `metadata.resourceVersion` in it, a stale writer gets a 409. */
+  patch<T>(
+    resource: Resource<T>,
+    name: Partial<ObjectName>,
+    patch: object,
+    subresource?: 'status',
+  ): Promise<T> {
+    const path = pathOf(resource, name) + (subresource ? `/${subresource}` : '');
+    const headers = { 'content-type': 'application/merge-patch+json' };
+    return this.request({ method: 'PATCH', path, headers }, patch);
+  }
+
+  /** A server-side apply, which creates the object or takes over the fields it names. */
+  apply<T>(resource: Resource<T>, manifest: Manifest): Promise<T> {
+    const path = `${pathOf(resource, manifest.metadata)}?fieldManager=rollyard&force=true`;
+    const headers = { 'content-type': 'application/apply-patch+yaml' };
+    return this.request({ method: 'PATCH', path, headers }, manifest);
+  }
+
+  /** Deletes this very object, if it still exists, and never a successor of the same name. */
+  async delete(resource: Resource<unknown>, { metadata }: KubeObject): Promise<void> {
+    try {
+      const call = { method: 'DELETE', path: pathOf(resource, metadata) };
+      await this.request(call, { preconditions: { uid: metadata.uid } });
+    } catch (error) {
+      if (!hasStatus(error, 404, 409)) throw error;
+    }
+  }
+}
