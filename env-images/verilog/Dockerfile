@@ -1,0 +1,39 @@
+# Two images from one toolchain: `env`, where the agent works, and `sandbox`, where its design is graded.
+FROM mambaorg/micromamba:2 AS micromamba
+FROM node:24-trixie-slim AS node
+
+FROM debian:trixie-slim AS python
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates
+COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
+# The root is read-only at run time, so byte code is compiled here. Unchecked hashes keep it valid
+# when a builder changes file times.
+RUN micromamba create -y -q -r /tmp/mamba -p /opt/python -c conda-forge --override-channels \
+      --no-pyc --always-copy python=3.13 cocotb=2.0.1 pytest=9 \
+ && cd /opt/python \
+ && rm -rf /tmp/mamba conda-meta include man share/doc share/info share/man ./*-conda-linux-gnu \
+      lib/*.a lib/libtcl* lib/libtk* lib/tcl* lib/tk* lib/itcl* lib/tdbc* \
+      lib/python3.13/ensurepip lib/python3.13/idlelib lib/python3.13/tkinter lib/python3.13/turtledemo \
+ && bin/python -m compileall -q -f -j 0 --invalidation-mode unchecked-hash lib/python3.13
+
+FROM debian:trixie-slim AS toolchain
+# The grader reads Icarus 12's output format, and public benchmarks fail on 13.
+RUN apt-get update && apt-get install -y --no-install-recommends 'iverilog=12.*' \
+ && rm -rf /var/lib/apt/lists/*
+COPY --from=python /opt/python/ /opt/python/
+# An ssh command gets none of the image's ENV, so the tools go on the default PATH.
+RUN for tool in python python3 pytest cocotb-config; do ln -s "/opt/python/bin/$tool" /usr/local/bin/; done
+
+FROM toolchain AS env
+RUN apt-get update && apt-get install -y --no-install-recommends \
+      g++ git less make nano openssh-server openssh-sftp-server procps rsync verilator zlib1g-dev \
+ && rm -rf /var/lib/apt/lists/*
+COPY env-images/shell/ /opt/rollyard/
+RUN /opt/rollyard/install.sh
+USER 1000:1000
+ENTRYPOINT ["/opt/rollyard/bash", "/opt/rollyard/init.sh"]
+
+FROM toolchain AS sandbox
+COPY --from=node /usr/local/ /usr/local/
+COPY dist/sandbox/ /opt/rollyard/sandbox/
+USER 1002:1002
+ENTRYPOINT ["node", "/opt/rollyard/sandbox/main.js"]

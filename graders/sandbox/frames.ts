@@ -1,0 +1,37 @@
+// A frame is a 32-bit length followed by that many bytes of JSON.
+const HEADER_BYTES = 4;
+
+export function encodeFrame(message: object): Buffer {
+  const json = JSON.stringify(message);
+  const frame = Buffer.alloc(HEADER_BYTES + Buffer.byteLength(json));
+  frame.writeUInt32BE(frame.write(json, HEADER_BYTES));
+  return frame;
+}
+
+/** Yields each message. Throws on one that is not JSON, or as soon as one announces too many bytes. */
+export async function* decodeFrames(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator {
+  let pending: Buffer[] = [];
+  let pendingBytes = 0;
+  let bodyBytes: number | undefined;
+
+  const take = (count: number): Buffer => {
+    const joined = Buffer.concat(pending);
+    pending = [Buffer.from(joined.subarray(count))];
+    pendingBytes -= count;
+    return joined.subarray(0, count);
+  };
+
+  for await (const chunk of chunks) {
+    pending.push(chunk);
+    pendingBytes += chunk.length;
+    while (pendingBytes >= (bodyBytes ?? HEADER_BYTES)) {
+      if (bodyBytes === undefined) {
+        bodyBytes = take(HEADER_BYTES).readUInt32BE();
+        if (bodyBytes > maxBytes) throw new Error(`a message has ${bodyBytes} bytes, over ${maxBytes}`);
+      } else {
+        yield JSON.parse(take(bodyBytes).toString());
+        bodyBytes = undefined;
+      }
+    }
+  }
+}
