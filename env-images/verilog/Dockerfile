@@ -34,6 +34,14 @@ ENTRYPOINT ["/opt/rollyard/bash", "/opt/rollyard/init.sh"]
 
 FROM toolchain AS sandbox
 COPY --from=node /usr/local/ /usr/local/
+# cocotb imports pytest wherever it can, which would double the time to grade. So testbenches run
+# in a virtual environment that has cocotb alone, under names that hold no version.
+RUN /opt/python/bin/python -m venv --without-pip /opt/cocotb \
+ && for package in cocotb cocotb_tools find_libpython pygpi; do \
+      ln -s "/opt/python/lib/python3.13/site-packages/$package" /opt/cocotb/lib/python3.13/site-packages/; \
+    done \
+ && ln -s "$(cocotb-config --lib-dir)" /opt/cocotb/libs \
+ && ln -s "$(cocotb-config --libpython)" /opt/cocotb/libpython.so
 COPY dist/sandbox/ /opt/rollyard/sandbox/
 USER 1002:1002
 ENTRYPOINT ["node", "/opt/rollyard/sandbox/main.js"]

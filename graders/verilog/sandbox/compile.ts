@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { runLimited } from '../../sandbox/process.ts';
+import { inScratchFolder, readIfPresent } from '../../sandbox/scratch.ts';
+import { COMPILE_WALL_MS, SOURCES, type Compilation, type Design } from '../steps.ts';
+import { auditProgram } from './audit.ts';
+import { planBuild, type BuildPlan } from './build-plan.ts';
+import { SIZE_LIMITS } from './limits.ts';
+import { tidySources } from './source-tree.ts';
+
+const COMPILE_CPU_SECONDS = 5;
+const OUTPUT_FILE = 'design.vvp';
+
+// The default for files with no timescale. It also keeps the simulation's precision at least this
+// fine, whatever the design declares, so that a testbench can always express its delays.
+const COMMAND_FILE = 'options.f';
+const COMMANDS = Buffer.from('+timescale+1ns/1ps\n');
+
+export async function compile({ contract, sources }: Design): Promise<Compilation> {
+  const files = tidySources(sources);
+  const plan = planBuild(files, contract.top);
+  if (plan.files.length === 0) {
+    const reason = `No .sv or .v file in ${SOURCES}/ declares module ${contract.top}.`;
+    return { accepted: false, diagnostics: '', reason };
+  }
+
+  return inScratchFolder(new Map([...files, [COMMAND_FILE, COMMANDS]]), async (folder) => {
+    const { ending, output: diagnostics } = await runLimited({
+      argv: compilerArgv(plan, contract.top),
+      cwd: folder,
+      limits: { ...SIZE_LIMITS, cpuSeconds: COMPILE_CPU_SECONDS, wallMs: COMPILE_WALL_MS },
+      output: 'keep',
+    });
+    // Icarus exits with its count of errors, which wraps around to 0.
+    const compiled = ending === 'succeeded' ? readIfPresent(join(folder, OUTPUT_FILE), 'latin1') : undefined;
+    if (compiled === undefined)
+      return { accepted: false, diagnostics, reason: 'The design does not compile.' };
+
+    const audit = auditProgram(compiled, contract);
+    if (!audit.accepted) return { ...audit, diagnostics };
+    const programPath = join(tmpdir(), `${randomUUID()}.vvp`);
+    writeFileSync(programPath, audit.program, 'latin1');
+    return { accepted: true, diagnostics, programPath };
+  });
+}
+
+function compilerArgv({ files, includeFolders }: BuildPlan, top: string): string[] {
+  return [
+    'iverilog',
+    '-g2012',
+    '-gsupported-assertions',
+    '-grelative-include',
+    `-c${COMMAND_FILE}`,
+    `-o${OUTPUT_FILE}`,
+    `-s${top}`,
+    ...includeFolders.map((folder) => `-I${folder}`),
+    ...files,
+  ];
+}

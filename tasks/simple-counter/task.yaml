@@ -1,0 +1,53 @@
+version: 1
+environment: verilog
+labels:
+  rollyard.dev/suite: built-in
+prompt: |
+  Implement an 8-bit counter as module `simple_counter` in `/workspace/sources/simple_counter.sv`.
+  Keep the module's name and exactly these ports:
+
+      input        clk, rst, ena, set
+      input  [7:0] din
+      output [7:0] counter
+
+  `counter` is 0 at power-on, before any clock edge or reset. At each rising edge of `clk`, the
+  first rule that matches the inputs at that edge applies:
+
+  1. `rst` is 1: `counter` becomes 0.
+  2. `set` is 1: `counter` becomes `din`.
+  3. `ena` is 1: `counter` goes up by one, and wraps from 255 to 0.
+  4. Otherwise `counter` keeps its value.
+
+  `counter` shows the new value after that same edge, and changes at no other time.
+
+  How it is graded:
+
+  - Only `sources/` is graded. Icarus Verilog 12 compiles it as SystemVerilog (`-g2012`). You may
+    add modules, packages and headers there; files that `simple_counter` does not use are left out.
+  - A hidden cocotb testbench checks the behaviour above, and every test must pass.
+  - Inputs are always 0 or 1. They may change at any level of `clk`, but never within 10 us of a
+    clock edge. The output is sampled 10 us after each edge and each change, so it must settle
+    sooner, and must not be x or z. A file with no timescale gets 1ns/1ps.
+  - A design that opens, reads or writes files (`$fopen`, `$readmemh` and the like) or calls a
+    non-standard system task is refused. Printing, assertions and `$dumpvars` are allowed. A design
+    fails if it ends the simulation, or takes over 5 s of CPU time to compile or to simulate.
+
+  Icarus, Verilator and cocotb are installed. `pytest` runs the example in `tests/`, which checks
+  only a little: extend it.
+grader:
+  name: verilog
+  options:
+    top: simple_counter
+    ports:
+      input: {clk: 1, rst: 1, ena: 1, set: 1, din: 8}
+      output: {counter: 8}
+    testbench: tests/test_simple_counter_hidden.py
+    tests:
+      - starts_at_zero
+      - counts_and_wraps
+      - loads_and_holds_every_value
+      - resets
+      - holds_while_idle
+      - obeys_priorities
+      - changes_only_on_rising_edges
+      - follows_random_inputs

@@ -1,0 +1,11 @@
+`timescale 1us / 1us
+
+module dff (
+    input  logic clk,
+    input  logic d,
+    output logic q
+);
+
+  always_ff @(posedge clk) q <= d;
+
+endmodule

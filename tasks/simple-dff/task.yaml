@@ -1,0 +1,41 @@
+version: 1
+environment: verilog
+labels:
+  rollyard.dev/suite: built-in
+prompt: |
+  Implement a D flip-flop as module `dff` in `/workspace/sources/dff.sv`. Keep the module's name
+  and exactly these ports:
+
+      input  clk, d
+      output q
+
+  At each rising edge of `clk`, `q` takes the value that `d` has at that edge. `q` shows the new
+  value after that same edge, and changes at no other time. There is no reset, and `q` may be
+  anything, even x, before the first rising edge.
+
+  How it is graded:
+
+  - Only `sources/` is graded. Icarus Verilog 12 compiles it as SystemVerilog (`-g2012`). You may
+    add modules, packages and headers there; files that `dff` does not use are left out.
+  - A hidden cocotb testbench checks the behaviour above, and every test must pass.
+  - Inputs are always 0 or 1. They may change at any level of `clk`, but never within 10 us of a
+    clock edge. The output is sampled 10 us after each edge and each change, so it must settle
+    sooner, and must not be x or z. A file with no timescale gets 1ns/1ps.
+  - A design that opens, reads or writes files (`$fopen`, `$readmemh` and the like) or calls a
+    non-standard system task is refused. Printing, assertions and `$dumpvars` are allowed. A design
+    fails if it ends the simulation, or takes over 5 s of CPU time to compile or to simulate.
+
+  Icarus, Verilator and cocotb are installed. `pytest` runs the example in `tests/`, which checks
+  only a little: extend it.
+grader:
+  name: verilog
+  options:
+    top: dff
+    ports:
+      input: {clk: 1, d: 1}
+      output: {q: 1}
+    testbench: tests/test_simple_dff_hidden.py
+    tests:
+      - captures_on_rising_edges
+      - keeps_a_steady_value
+      - changes_only_on_rising_edges
