@@ -3,7 +3,9 @@ FROM mambaorg/micromamba:2 AS micromamba
 FROM node:24-trixie-slim AS node
 
 FROM debian:trixie-slim AS python
-RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates
+# A builder may lend its own trust store, read-only, and installing over that would fail.
+RUN test -s /etc/ssl/certs/ca-certificates.crt \
+ || { apt-get update && apt-get install -y --no-install-recommends ca-certificates; }
 COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
 # The root is read-only at run time, so byte code is compiled here. Unchecked hashes keep it valid
 # when a builder changes file times.
