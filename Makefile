@@ -1,0 +1,40 @@
+# Every recipe uses the pinned tools and this clone's cluster, whatever the caller has set.
+LOCAL = . ./.local/env &&
+
+.PHONY: help demo test lint generate cluster down bench toolchain
+.NOTPARALLEL:
+.SILENT:
+
+help: ## List these targets
+	awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+demo: cluster ## Run a few Rollouts on the local cluster and print their rewards
+	$(LOCAL) node hack/demo.ts
+
+test: lint cluster ## Lint, then run every test; ARGS go to jest
+	$(LOCAL) NODE_OPTIONS='--experimental-vm-modules --disable-warning=ExperimentalWarning' \
+		node_modules/.bin/jest --runInBand $(ARGS) --reporters=default --reporters=./hack/test-summary.ts
+
+lint: toolchain ## Check formatting, types, shell scripts, generated files and the chart
+	$(LOCAL) node_modules/.bin/prettier --check .
+	$(LOCAL) node_modules/.bin/oxlint --type-aware
+	$(LOCAL) node_modules/.bin/tsc --noEmit
+	$(LOCAL) shellcheck .ci/run $$(find env-images hack test -name '*.sh')
+	$(LOCAL) node hack/generate.ts --check
+	$(LOCAL) helm lint --quiet charts/rollyard --values hack/values.yaml
+
+generate: toolchain ## Rewrite the files that come from the schemas
+	$(LOCAL) node hack/generate.ts
+
+cluster: toolchain ## Bring up or update the local cluster, with Rollyard installed
+	$(LOCAL) node hack/cluster.ts up
+	$(LOCAL) node hack/cluster.ts install
+
+down: ## Remove the local cluster and its images
+	if [ -d .local/cluster ]; then hack/bootstrap.sh && $(LOCAL) node hack/cluster.ts down; fi
+
+bench: cluster ## Run the benchmark; ARGS go to it
+	$(LOCAL) node test/bench/main.ts $(ARGS)
+
+toolchain:
+	hack/bootstrap.sh

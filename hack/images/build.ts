@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Build, Provider } from '../cluster/provider.ts';
+import { fingerprint, fingerprintFiles } from '../lib/fingerprint.ts';
+import { ROOT } from '../lib/paths.ts';
+import { run } from '../lib/run.ts';
+import { inputsOf } from './inputs.ts';
+
+export interface Image {
+  name: string;
+  /** Its key under `images` in the chart's values. */
+  value: string;
+  dockerfile: string;
+  target?: string;
+}
+
+export const IMAGES: readonly Image[] = [
+  { name: 'services', value: 'services', dockerfile: 'env-images/services/Dockerfile' },
+  { name: 'grader', value: 'grader', dockerfile: 'env-images/grader/Dockerfile' },
+  { name: 'verilog', value: 'verilog', dockerfile: 'env-images/verilog/Dockerfile', target: 'env' },
+  {
+    name: 'verilog-sandbox',
+    value: 'verilogSandbox',
+    dockerfile: 'env-images/verilog/Dockerfile',
+    target: 'sandbox',
+  },
+];
+
+/** Builds and loads those images that the node lacks. Returns the references of all, by chart value. */
+export async function ensureImages(
+  provider: Provider,
+  images: readonly Image[],
+): Promise<Record<string, string>> {
+  const loaded = await run(await provider.inNode(['ctr', '--namespace=k8s.io', 'images', 'list', '--quiet']));
+  const references: Record<string, string> = {};
+  for (const image of images) {
+    const build = await plan(provider, image);
+    if (!loaded.split('\n').includes(build.reference)) await provider.buildAndLoad(build);
+    references[image.value] = build.reference;
+  }
+  return references;
+}
+
+async function plan(provider: Provider, { name, dockerfile, target }: Image): Promise<Build> {
+  const { instructions, files, baseImages } = inputsOf(
+    await readFile(join(ROOT, dockerfile), 'utf8'),
+    target,
+  );
+  const baseVersions = await Promise.all(baseImages.map((base) => provider.baseImageVersion(base)));
+  const tag = fingerprint([instructions, await fingerprintFiles(ROOT, files), baseVersions]);
+  // Under localhost/, a missing image is an error rather than a pull from a stranger's repository.
+  return { reference: `localhost/rollyard/${name}:${tag}`, dockerfile, target, baseImages };
+}

@@ -1,0 +1,9 @@
+/** Runs a script's body. A failure prints its message alone, since the stack would not help a user. */
+export async function main(body: () => Promise<void>): Promise<void> {
+  try {
+    await body();
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
+}

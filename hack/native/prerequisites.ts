@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { copyFile, mkdtempDisposable, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { KUBERNETES_VERSION } from '../cluster/provider.ts';
+import { readIfPresent } from '../lib/files.ts';
+import { STATE } from '../lib/paths.ts';
+import { step } from '../lib/progress.ts';
+import { locate, run, succeeds } from '../lib/run.ts';
+import { NODE_TOOLS, nodeTool } from './layout.ts';
+
+export const DEBIAN_SUITE = 'trixie';
+export const CNI_PLUGINS = '/usr/lib/cni';
+export const COREDNS_VERSION = '1.8.4';
+
+/** Debian packages, each with the program or file that shows it is there, whoever supplied it. */
+const SYSTEM_PACKAGES = {
+  buildah: 'buildah',
+  catatonit: 'catatonit',
+  conntrack: 'conntrack',
+  containerd: 'containerd',
+  'containernetworking-plugins': `${CNI_PLUGINS}/ptp`,
+  curl: 'curl',
+  'debian-archive-keyring': '/usr/share/keyrings/debian-archive-keyring.gpg',
+  iproute2: 'ip',
+  iptables: 'iptables',
+  mmdebstrap: 'mmdebstrap',
+  nftables: 'nft',
+  runc: 'runc',
+  socat: 'socat',
+};
+
+const CONDA_PACKAGES = [
+  `kubernetes-server=${KUBERNETES_VERSION}`,
+  `kubernetes-node=${KUBERNETES_VERSION}`,
+  `coredns=${COREDNS_VERSION}`,
+];
+
+export async function installPrerequisites(): Promise<void> {
+  await installSystemPackages();
+  await installNodeTools();
+}
+
+async function installSystemPackages(): Promise<void> {
+  const missing: string[] = [];
+  for (const [name, sign] of Object.entries(SYSTEM_PACKAGES)) {
+    if (!existsSync(sign) && !(await locate(sign))) missing.push(name);
+  }
+  if (missing.length === 0) return;
+  if (!(await locate('apt-get'))) {
+    throw new Error('No Docker engine answers, and this is not Debian. Install and start Docker.');
+  }
+  await step(`Installing ${missing.join(', ')}`, async () => {
+    const apt = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '--option=DPkg::Lock::Timeout=300'];
+    // An unrelated source may be broken. If one that matters is, the next command says so.
+    await succeeds([...apt, 'update']);
+    await run([...apt, 'install', '--yes', '--no-install-recommends', '--no-remove', ...missing]);
+  });
+}
+
+async function installNodeTools(): Promise<void> {
+  const stamp = join(NODE_TOOLS, 'stamp');
+  const wanted = [...CONDA_PACKAGES, DEBIAN_SUITE].join(' ');
+  if ((await readIfPresent(stamp)) === wanted) return;
+  await step(`Fetching Kubernetes ${KUBERNETES_VERSION} and etcd`, async () => {
+    await rm(NODE_TOOLS, { recursive: true, force: true });
+    const source = ['--override-channels', '--channel=conda-forge'];
+    await run(['micromamba', 'create', '--yes', `--prefix=${NODE_TOOLS}`, ...source, ...CONDA_PACKAGES]);
+    // conda-forge has only etcd 3.4, on which watches of a quiet resource fail.
+    await using unpacked = await mkdtempDisposable(join(STATE, 'etcd-'));
+    await run(['mmdebstrap', '--variant=extract', '--include=etcd-server', DEBIAN_SUITE, unpacked.path]);
+    await copyFile(join(unpacked.path, 'usr/bin/etcd'), nodeTool('etcd'));
+    await writeFile(stamp, wanted);
+  });
+}
