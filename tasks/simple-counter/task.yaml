@@ -25,9 +25,9 @@ prompt: |
   - Only `sources/` is graded. Icarus Verilog 12 compiles it as SystemVerilog (`-g2012`). You may
     add modules, packages and headers there; files that `simple_counter` does not use are left out.
   - A hidden cocotb testbench checks the behaviour above, and every test must pass.
-  - Inputs are always 0 or 1. They may change at any level of `clk`, but never within 10 us of a
-    clock edge. The output is sampled 10 us after each edge and each change, so it must settle
-    sooner, and must not be x or z. A file with no timescale gets 1ns/1ps.
+  - Inputs are always 0 or 1. `clk` starts at 0. The others may change while it is high or low,
+    at least 10 us away from its edges. The output is sampled 10 us after each edge and each change,
+    so it must settle sooner. The default timescale is 1ns/1ps.
   - A design that opens, reads or writes files (`$fopen`, `$readmemh` and the like) or calls a
     non-standard system task is refused. Printing, assertions and `$dumpvars` are allowed. A design
     fails if it ends the simulation, or takes over 5 s of CPU time to compile or to simulate.

@@ -8,7 +8,6 @@ import random
 from itertools import product
 
 import cocotb
-from cocotb.handle import Immediate
 from cocotb.triggers import Timer
 
 
@@ -25,7 +24,7 @@ class Bench:
         for name, value in inputs.items():
             if self.driven.get(name) != value:
                 self.driven[name] = value
-                self.dut[name].value = Immediate(value)
+                self.dut[name].value = value
         await self.settled
         if self.expected is not None:
             assert str(self.dut.counter.value) == f"{self.expected:08b}"

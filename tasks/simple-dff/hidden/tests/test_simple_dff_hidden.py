@@ -17,6 +17,7 @@ class Bench:
     def __init__(self, dut):
         self.dut = dut
         self.expected = None  # Unknown until the first rising edge.
+        dut.d.value = 0
 
     async def drive(self, name, value):
         self.dut[name].value = value
