@@ -34,6 +34,7 @@ def test_simple_counter():
         includes=[WORKSPACE / "sources"],
         hdl_toplevel="simple_counter",
         build_dir=WORKSPACE / "sim_build" / simulator,
+        build_args=["-Wno-fatal"] if simulator == "verilator" else [],
         timescale=("1ns", "1ps"),
         always=True,
     )

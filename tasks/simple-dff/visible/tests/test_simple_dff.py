@@ -30,6 +30,7 @@ def test_dff():
         includes=[WORKSPACE / "sources"],
         hdl_toplevel="dff",
         build_dir=WORKSPACE / "sim_build" / simulator,
+        build_args=["-Wno-fatal"] if simulator == "verilator" else [],
         timescale=("1ns", "1ps"),
         always=True,
     )
