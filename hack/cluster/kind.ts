@@ -6,7 +6,7 @@ import {
   buildFlags,
   CLUSTER_NAME,
   DEFAULT_NAMESPACE,
-  KUBELET_LIMITS,
+  KUBELET_SETTINGS,
   KUBERNETES_VERSION,
   type Provider,
 } from './provider.ts';
@@ -19,7 +19,7 @@ const CONFIG = {
   apiVersion: 'kind.x-k8s.io/v1alpha4',
   kind: 'Cluster',
   nodes: [{ role: 'control-plane', image: `kindest/node:v${KUBERNETES_VERSION}` }],
-  kubeadmConfigPatches: [stringify({ kind: 'KubeletConfiguration', ...KUBELET_LIMITS })],
+  kubeadmConfigPatches: [stringify({ kind: 'KubeletConfiguration', ...KUBELET_SETTINGS })],
 };
 
 /** Kubernetes in a Docker container. It brings its own DNS, volumes and NetworkPolicy enforcement. */

@@ -6,7 +6,14 @@ import type { Command } from '../lib/run.ts';
 export const CLUSTER_NAME = `rollyard-${fingerprint(ROOT).slice(0, 6)}`;
 export const DEFAULT_NAMESPACE = 'rollyard';
 export const KUBERNETES_VERSION = '1.34.3';
-export const KUBELET_LIMITS = { maxPods: 250, podPidsLimit: 1024 };
+export const KUBELET_SETTINGS = {
+  maxPods: 250,
+  podPidsLimit: 1024,
+  // By default, a pod can overfill a volume for two minutes before it is evicted.
+  volumeStatsAggPeriod: '10s',
+};
+/** containerd's client, for use in the node. */
+export const CTR: Command = ['ctr', '--namespace=k8s.io'];
 
 export interface Build {
   reference: string;

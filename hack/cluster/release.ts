@@ -44,6 +44,7 @@ export async function installRelease(images: Record<string, string>): Promise<vo
       '--install',
       '--create-namespace',
       '--wait',
+      '--force-conflicts',
       ...values,
       `--description=${description}`,
     );

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Build, Provider } from '../cluster/provider.ts';
+import { CTR, type Build, type Provider } from '../cluster/provider.ts';
 import { fingerprint, fingerprintFiles } from '../lib/fingerprint.ts';
 import { ROOT } from '../lib/paths.ts';
 import { run } from '../lib/run.ts';
@@ -31,14 +31,19 @@ export async function ensureImages(
   provider: Provider,
   images: readonly Image[],
 ): Promise<Record<string, string>> {
-  const loaded = await run(await provider.inNode(['ctr', '--namespace=k8s.io', 'images', 'list', '--quiet']));
+  const loaded = await loadedImages(provider);
   const references: Record<string, string> = {};
   for (const image of images) {
     const build = await plan(provider, image);
-    if (!loaded.split('\n').includes(build.reference)) await provider.buildAndLoad(build);
+    if (!loaded.has(build.reference)) await provider.buildAndLoad(build);
     references[image.value] = build.reference;
   }
   return references;
+}
+
+export async function loadedImages(provider: Provider): Promise<Set<string>> {
+  const list = await run(await provider.inNode([...CTR, 'images', 'list', '--quiet']));
+  return new Set(list.split('\n'));
 }
 
 async function plan(provider: Provider, { name, dockerfile, target }: Image): Promise<Build> {

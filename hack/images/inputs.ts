@@ -1,4 +1,4 @@
-import { Copy, DockerfileParser, From, type Instruction, JSONInstruction } from 'dockerfile-ast';
+import { Copy, DockerfileParser, From, type Instruction } from 'dockerfile-ast';
 
 /** What the result of a build depends on. */
 export interface Inputs {
@@ -56,11 +56,12 @@ function originsOf(instruction: Instruction): string[] {
   return [];
 }
 
+/** What an instruction copies from the build context. */
 function filesOf(instruction: Instruction): string[] {
-  if (!(instruction instanceof JSONInstruction) || !['COPY', 'ADD'].includes(instruction.getKeyword()))
-    return [];
-  if (originsOf(instruction).length > 0) return [];
-  const quoted = instruction.getJSONStrings().map((path) => JSON.parse(path.getValue()) as string);
-  const paths = quoted.length > 0 ? quoted : instruction.getArguments().map((path) => path.getValue());
+  if (!['COPY', 'ADD'].includes(instruction.getKeyword()) || originsOf(instruction).length > 0) return [];
+  const text = instruction.getArgumentsContent() ?? '';
+  const paths = text.startsWith('[')
+    ? (JSON.parse(text) as string[])
+    : instruction.getArguments().map((path) => path.getValue());
   return paths.slice(0, -1);
 }

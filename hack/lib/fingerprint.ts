@@ -9,7 +9,12 @@ export function fingerprint(value: unknown): string {
 
 /** A hash of the names, modes and contents of all that the patterns match, but not of their times. */
 export async function fingerprintFiles(root: string, patterns: string[]): Promise<string> {
-  const matches = await Array.fromAsync(glob(patterns, { cwd: root }));
+  const matches: string[] = [];
+  for (const pattern of patterns) {
+    const found = await Array.fromAsync(glob(pattern, { cwd: root }));
+    if (found.length === 0) throw new Error(`No file matches ${pattern}.`);
+    matches.push(...found);
+  }
   return fingerprint(await describeAll(root, matches));
 }
 

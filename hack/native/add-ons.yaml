@@ -45,7 +45,7 @@ spec:
           image: localhost/coredns:1
           imagePullPolicy: Never
           args: [-conf, /etc/coredns/Corefile]
-          readinessProbe: { httpGet: { path: /ready, port: 8181 }, periodSeconds: 1 }
+          startupProbe: { httpGet: { path: /ready, port: 8181 }, periodSeconds: 1, failureThreshold: 120 }
           volumeMounts: [{ name: config, mountPath: /etc/coredns }]
       volumes: [{ name: config, configMap: { name: coredns } }]
 ---

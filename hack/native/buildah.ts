@@ -9,11 +9,16 @@ import { run, type Command } from '../lib/run.ts';
 const HOME = join(STATE, 'buildah');
 const TRUST_STORE = '/etc/ssl/certs/ca-certificates.crt';
 
+/**
+ * Some of buildah's paths cannot be configured, so this clone's folder is mounted over them. In a mount
+ * namespace of its own, even a killed build leaves no mount behind.
+ */
+const IN_PRIVATE_STORE = 'mount -o bind,X-mount.mkdir "$0" /var/lib/containers && TMPDIR=$0 exec "$@"';
+
 export async function buildah(...words: Command): Promise<string> {
   await mkdir(HOME, { recursive: true });
   const store = [`--root=${HOME}/images`, `--runroot=${HOME}/run`, '--storage-driver=overlay'];
-  // In a mount namespace of its own, even a killed build leaves no mount behind.
-  return run(['unshare', '--mount', 'env', `TMPDIR=${HOME}`, 'buildah', ...store, ...words]);
+  return run(['unshare', '--mount', 'sh', '-c', IN_PRIVATE_STORE, HOME, 'buildah', ...store, ...words]);
 }
 
 export async function buildImage(build: Omit<Build, 'baseImages'>, context: string): Promise<void> {

@@ -1,7 +1,7 @@
 // The configuration files of containerd, the pod network and the kubelet.
 import { mkdir, readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { KUBELET_LIMITS } from '../cluster/provider.ts';
+import { KUBELET_SETTINGS } from '../cluster/provider.ts';
 import { STATE } from '../lib/paths.ts';
 import { run } from '../lib/run.ts';
 import { CONFIG, DNS_IP, PKI, POD_CIDR } from './layout.ts';
@@ -33,7 +33,7 @@ const POD_NETWORK = {
   plugins: [
     {
       type: 'ptp',
-      ipam: { type: 'host-local', dataDir: '/run/ipam', subnet: POD_CIDR, routes: [{ dst: '0.0.0.0/0' }] },
+      ipam: { type: 'host-local', subnet: POD_CIDR, routes: [{ dst: '0.0.0.0/0' }] },
     },
     { type: 'network-policy' },
   ],
@@ -43,7 +43,7 @@ function kubelet(maxOpenFiles: number): object {
   return {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
-    ...KUBELET_LIMITS,
+    ...KUBELET_SETTINGS,
     authentication: { anonymous: { enabled: false }, x509: { clientCAFile: join(PKI, 'ca.crt') } },
     authorization: { mode: 'Webhook' },
     cgroupDriver: 'cgroupfs',

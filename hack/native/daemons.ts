@@ -76,6 +76,8 @@ export function foundation(hostPort: number): Daemon[] {
       'trusted-ca-file': pki('etcd/ca.crt'),
       'cert-file': pki('etcd/server.crt'),
       'key-file': pki('etcd/server.key'),
+      // Without this, a watch on a quiet resource gets no bookmarks and looks dead.
+      'experimental-watch-progress-notify-interval': '5s',
       // Otherwise an image build on the same disk stalls every write to the API.
       'unsafe-no-fsync': true,
     }),

@@ -1,6 +1,7 @@
 // Moves an image from buildah's store into the node, sending only the layers that the node lacks.
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { CTR } from '../cluster/provider.ts';
 import { STATE } from '../lib/paths.ts';
 import { run } from '../lib/run.ts';
 import { buildah } from './buildah.ts';
@@ -8,7 +9,6 @@ import { inNode } from './node.ts';
 
 /** An OCI layout, kept between builds because buildah skips the layers that are already in it. */
 const LAYOUT = join(STATE, 'oci');
-const CTR = ['ctr', '--namespace=k8s.io'];
 
 interface Descriptor {
   digest: string;

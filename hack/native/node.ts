@@ -28,6 +28,7 @@ export async function findInit(): Promise<number | undefined> {
 }
 
 export async function startNode(hostPort: number): Promise<void> {
+  await removeCgroups();
   const cgroups = await createCgroups();
   await mkdir(LOGS, { recursive: true });
   await using log = await open(INIT_LOG, 'w');

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import type { Provider } from '../cluster/provider.ts';
+import { loadedImages } from '../images/build.ts';
 import { ROOT } from '../lib/paths.ts';
 import { step } from '../lib/progress.ts';
 import { run, succeeds, type Command } from '../lib/run.ts';
@@ -17,26 +18,29 @@ import { COREDNS_IMAGE, ensureStandIn, PAUSE_IMAGE, standInVersion } from './sta
 
 const SYSTEM_IMAGES = [PAUSE_IMAGE, COREDNS_IMAGE];
 const API_READY = ['kubectl', 'get', '--raw=/readyz', '--request-timeout=10s'];
-/** DNS is a pod behind a Service, so it works only once the whole node does. */
+/** DNS is a pod that calls the API server through a Service, so it is ready only once the whole node works. */
 const DNS_READY = [
   'kubectl',
   '-n',
   'kube-system',
-  'rollout',
-  'status',
-  'deployment/coredns',
-  '--watch',
-  '--timeout=1s',
+  'wait',
+  'pods',
+  '-l',
+  'k8s-app=kube-dns',
+  '--for=condition=Ready',
+  '--timeout=0',
 ];
 
 /** Upstream Kubernetes as plain processes, for root on Debian where there is no Docker engine. */
 export const native: Provider = {
   async up() {
-    if ((await findInit()) !== undefined && (await succeeds(DNS_READY))) return;
-    await stopNode();
     await installPrerequisites();
+    if ((await findInit()) !== undefined) return furnish();
     for (const image of SYSTEM_IMAGES) await ensureStandIn(image);
-    await step('Starting Kubernetes', start);
+    await step('Starting Kubernetes', async () => {
+      await start();
+      await furnish();
+    });
   },
   stop: stopNode,
   down: stopNode,
@@ -58,8 +62,16 @@ async function start(): Promise<void> {
   await writeConfig();
   await startNode(hostPort);
   await waitForNode('the API server is ready', API_READY);
+  // The pods of an earlier start died with it, but would go on claiming to be ready for a while.
+  await run(['kubectl', 'delete', 'pods', '--all', '--all-namespaces', '--force', '--wait=false']);
+}
+
+/** Safe to repeat, so it also completes a start that was interrupted. */
+async function furnish(): Promise<void> {
+  await waitForNode('the API server is ready', API_READY);
+  const loaded = await loadedImages(native);
+  for (const image of SYSTEM_IMAGES) if (!loaded.has(image)) await loadImage(image);
   await run(['kubectl', 'apply', '--server-side', '--filename', join(import.meta.dirname, 'add-ons.yaml')]);
-  for (const image of SYSTEM_IMAGES) await loadImage(image);
   await waitForNode('DNS is ready', DNS_READY);
 }
 
