@@ -22,6 +22,7 @@ hand_over() {
   # The agent may have locked its own files. find does not follow links.
   find "$@" \( -type d ! -perm -500 -o -type f ! -perm -400 \) -exec chmod u+rX {} \;
   tar -c -f - --ignore-failed-read -- "$@" >&4
+  echo "$?" >&5
   exec 4>&-
 } 2>/dev/null
 

@@ -15,6 +15,7 @@ export class SandboxGone extends Error {}
 export class SandboxHung extends Error {}
 
 export interface Sandbox {
+  readonly connected: boolean;
   /**
    * Runs a step once earlier ones have ended. A step that throws rejects with a `Fault`. After
    * `SandboxGone` or `SandboxHung` the connection is closed.
@@ -47,6 +48,10 @@ class Connection implements Sandbox {
     // An error between steps is reported by the next read.
     this.#socket = socket.on('error', () => {});
     this.#replies = decodeFrames(socket, MAX_REPLY_BYTES);
+  }
+
+  get connected(): boolean {
+    return this.#socket.readable;
   }
 
   run<Input, Output>(step: Step<Input, Output>, input: Input): Promise<Output> {

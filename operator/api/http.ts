@@ -64,7 +64,8 @@ export async function send(destination: Destination, call: Call): Promise<Incomi
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const request = open(destination, call).on('response', resolve).on('error', reject);
     if (call.body instanceof Readable) call.body.on('error', (error) => request.destroy(error)).pipe(request);
-    else request.end(call.body);
+    else if (call.body === undefined) request.end();
+    else request.setHeader('content-length', Buffer.byteLength(call.body)).end(call.body);
   });
   if ((response.statusCode ?? 0) >= 300) throw await refusalIn(response);
   return response;

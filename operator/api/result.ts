@@ -21,8 +21,49 @@ export interface Verdict {
   message: string;
 }
 
+/** Why a Rollout is Graded. All but the first two come with a reward of 0. */
+export type GradedReason =
+  | 'Submitted'
+  | 'TimedOut'
+  | 'SubmissionRejected'
+  | 'EnvironmentDied'
+  | 'SandboxDied'
+  | 'SandboxHung'
+  | 'Evicted';
+
 /** Why a Rollout is Failed. None of these is the agent's doing. */
-export type FaultReason = 'InvalidTask' | 'GraderError';
+export type FaultReason =
+  | 'TaskNotFound'
+  | 'EnvironmentNotFound'
+  | 'InvalidArguments'
+  | 'InvalidTask'
+  | 'InvalidAccess'
+  | 'NetworkPolicyNotEnforced'
+  | 'StartTimeout'
+  | 'PodLost'
+  | 'PodDisrupted'
+  | 'SidecarLost'
+  | 'SandboxLost'
+  | 'RunnerLost'
+  | 'AgentError'
+  | 'GatewayUnavailable'
+  | 'StoreUnavailable'
+  | 'GraderError'
+  | 'GradingTimeout';
+
+export type Outcome =
+  | ({ phase: 'Graded'; reason: GradedReason } & Verdict)
+  | { phase: 'Failed'; reason: FaultReason; message: string }
+  | { phase: 'Cancelled'; reason: 'Cancelled'; message: string };
+
+/** The outcome of something the agent did that leaves nothing to grade. */
+export function forfeit(reason: GradedReason, message: string): Outcome {
+  return { phase: 'Graded', reason, message, reward: 0, passed: false, subscores: [] };
+}
+
+export function failure(reason: FaultReason, message: string): Outcome {
+  return { phase: 'Failed', reason, message };
+}
 
 /** A failure of the platform or the Task, which must never become a score. */
 export class Fault extends Error {

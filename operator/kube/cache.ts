@@ -9,6 +9,8 @@ export type Listener<T> = (object: T, change: 'present' | 'gone') => void;
 export class Cache<T extends KubeObject> {
   readonly #objects = new Map<string, T>();
   readonly #listeners = new Set<Listener<T>>();
+  /** How far each namespace's watch has come. */
+  readonly #seen = new Map<string | undefined, bigint>();
   readonly #kube: Kube;
   readonly #resource: Resource<T>;
   readonly #selections: readonly Selection[];
@@ -46,19 +48,35 @@ export class Cache<T extends KubeObject> {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Takes in an object, from a watch or as the reply to a write, unless a newer one is here. */
+  /** Takes in the reply to a write, so that the next decision does not wait for the watch. */
   record(object: T): void {
+    // A watch that is past this version has told all there is, perhaps of a deletion.
+    const seen = this.#seen.get(object.metadata.namespace) ?? this.#seen.get(undefined) ?? 0n;
+    if (versionOf(object) > seen) this.#store(object);
+  }
+
+  /** The object once it passes the test, or as it stands when the time is up. */
+  async until(key: string, test: (object: T) => boolean, timeoutMs: number): Promise<T | undefined> {
+    const known = this.get(key);
+    if (known && test(known)) return known;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, timeoutMs);
+    const stop = this.onChange((object) => {
+      if (keyOf(object.metadata) === key && test(object)) resolve();
+    });
+    await promise;
+    clearTimeout(timer);
+    stop();
+    return this.get(key);
+  }
+
+  #store(object: T): void {
     const key = keyOf(object.metadata);
     const known = this.#objects.get(key);
     if (known && versionOf(known) >= versionOf(object)) return;
     Reflect.deleteProperty(object.metadata, 'managedFields');
     this.#objects.set(key, object);
     for (const listener of this.#listeners) listener(object, 'present');
-  }
-
-  /** Takes in the reply to a patch, which must not bring back an object deleted in the meantime. */
-  refresh(object: T): void {
-    if (this.#objects.has(keyOf(object.metadata))) this.record(object);
   }
 
   #remove(object: T): void {
@@ -72,9 +90,13 @@ export class Cache<T extends KubeObject> {
     for await (const change of watch(this.#kube, this.#resource, selection, options)) {
       if (change.type === 'LISTED') {
         this.#replace(selection, change.objects);
+        this.#seen.set(selection.namespace, BigInt(change.resourceVersion));
         onListed();
-      } else if (change.type === 'DELETED') this.#remove(change.object);
-      else this.record(change.object);
+        continue;
+      }
+      this.#seen.set(selection.namespace, versionOf(change.object));
+      if (change.type === 'DELETED') this.#remove(change.object);
+      else this.#store(change.object);
     }
   }
 
@@ -84,7 +106,7 @@ export class Cache<T extends KubeObject> {
       const inScope = namespace === undefined || known.metadata.namespace === namespace;
       if (inScope && !listed.has(known.metadata.uid)) this.#remove(known);
     }
-    for (const object of objects) this.record(object);
+    for (const object of objects) this.#store(object);
   }
 }
 

@@ -127,14 +127,19 @@ export class Kube {
   apply<T>(resource: Resource<T>, manifest: Manifest): Promise<T> {
     const path = `${pathOf(resource, manifest.metadata)}?fieldManager=rollyard&force=true`;
     const headers = { 'content-type': 'application/apply-patch+yaml' };
-    return this.request({ method: 'PATCH', path, headers }, manifest);
+    // JSON is YAML, except that YAML forbids or folds these characters unless they are escaped.
+    const body = JSON.stringify(manifest).replace(
+      /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+    return this.request({ method: 'PATCH', path, headers, body });
   }
 
-  /** Deletes this very object, if it still exists, and never a successor of the same name. */
-  async delete(resource: Resource<unknown>, { metadata }: KubeObject): Promise<void> {
+  /** Deletes this very object, never a successor of the same name. If it is gone or differs, nothing happens. */
+  async delete(resource: Resource<unknown>, { metadata }: KubeObject, only?: 'unchanged'): Promise<void> {
+    const preconditions = { uid: metadata.uid, resourceVersion: only && metadata.resourceVersion };
     try {
-      const call = { method: 'DELETE', path: pathOf(resource, metadata) };
-      await this.request(call, { preconditions: { uid: metadata.uid } });
+      await this.request({ method: 'DELETE', path: pathOf(resource, metadata) }, { preconditions });
     } catch (error) {
       if (!hasStatus(error, 404, 409)) throw error;
     }

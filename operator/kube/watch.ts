@@ -10,7 +10,8 @@ const SILENCE_MS = 90_000;
 const MAX_BACKOFF_MS = 5_000;
 
 export type Change<T> =
-  { type: 'LISTED'; objects: T[] } | { type: 'ADDED' | 'MODIFIED' | 'DELETED'; object: T };
+  | { type: 'LISTED'; objects: T[]; resourceVersion: string }
+  | { type: 'ADDED' | 'MODIFIED' | 'DELETED'; object: T };
 
 type WatchEvent<T> =
   | { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: T }
@@ -39,7 +40,7 @@ export async function* watch<T extends KubeObject>(
       if (resourceVersion === undefined) {
         const list = await kube.list(resource, selection);
         resourceVersion = list.resourceVersion;
-        yield { type: 'LISTED', objects: list.items };
+        yield { type: 'LISTED', objects: list.items, resourceVersion };
       }
       const query = { watch: 'true', allowWatchBookmarks: 'true', timeoutSeconds: `${WATCH_SECONDS}` };
       const path = collectionPath(resource, selection, { ...query, resourceVersion });

@@ -1,0 +1,79 @@
+{{/* What each identity may do in a namespace that runs rollouts. */}}
+
+{{- define "rollyard.rules.controller" -}}
+- { apiGroups: [rollyard.dev], resources: [environments, tasks], verbs: [get, list, watch] }
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [get, list, watch, delete] }
+- { apiGroups: [rollyard.dev], resources: [environments/status, rollouts/status], verbs: [patch] }
+- { apiGroups: [''], resources: [pods], verbs: [get, list, watch, create, patch, delete] }
+- { apiGroups: [''], resources: [events], verbs: [create] }
+- { apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list, watch, create, patch, delete] }
+{{- end -}}
+
+{{- define "rollyard.rules.gateway" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [list, watch] }
+{{- end -}}
+
+{{- define "rollyard.rules.runner" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [list, watch, patch] }
+- { apiGroups: [rollyard.dev], resources: [rollouts/status], verbs: [patch] }
+- { apiGroups: [rollyard.dev], resources: [rollouts/tunnels], verbs: [create] }
+- { apiGroups: [rollyard.dev], resources: [tasks, tasks/blobs], verbs: [get] }
+{{- end -}}
+
+{{/* The admission policy narrows this to the result of the pod's own Rollout. */}}
+{{- define "rollyard.rules.grader" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts/status], verbs: [patch] }
+{{- end -}}
+
+{{/* Only the gateway serves these subresources, so the account can do nothing at the API server. */}}
+{{- define "rollyard.rules.client" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts/tunnels, tasks/blobs], verbs: [create] }
+- { apiGroups: [rollyard.dev], resources: [rollouts/blobs, tasks/blobs], verbs: [get] }
+{{- end -}}
+
+{{- define "rollyard.rules.user" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts, tasks], verbs: [get, list, watch, create, update, patch, delete, deletecollection] }
+- { apiGroups: [rollyard.dev], resources: [environments], verbs: [get, list, watch] }
+- { apiGroups: [''], resources: [events], verbs: [list, watch] }
+- { apiGroups: [''], resources: [configmaps], resourceNames: [rollyard], verbs: [get] }
+- { apiGroups: [''], resources: [serviceaccounts/token], resourceNames: [rollyard-client], verbs: [create] }
+{{- end -}}
+
+{{/* And elsewhere. */}}
+
+{{- define "rollyard.rules.controllerAtHome" -}}
+- { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update] }
+- { apiGroups: [''], resources: [services], resourceNames: [{{ include "rollyard.name" . }}-gateway], verbs: [list, watch] }
+{{- end -}}
+
+{{/* A NetworkPolicy must name the API server by its addresses. */}}
+{{- define "rollyard.rules.controllerInDefault" -}}
+- { apiGroups: [discovery.k8s.io], resources: [endpointslices], resourceNames: [kubernetes], verbs: [list, watch] }
+{{- end -}}
+
+{{- define "rollyard.rules.gatewayEverywhere" -}}
+- { apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create] }
+- { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }
+{{- end -}}
+
+{{- define "rollyard.rules.userAtHome" -}}
+- { apiGroups: [''], resources: [services/proxy], resourceNames: ['{{ include "rollyard.name" . }}-gateway:http'], verbs: [get, update] }
+{{- end -}}
+
+{{/* Cluster-wide, since the namespaces may not exist yet. It is held only while the hook runs. */}}
+{{- define "rollyard.rules.installEverywhere" -}}
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  resourceNames: [environments.rollyard.dev, tasks.rollyard.dev, rollouts.rollyard.dev]
+  verbs: [create, patch]
+- { apiGroups: [rollyard.dev], resources: [environments, tasks], verbs: [create, patch] }
+- { apiGroups: [''], resources: [namespaces], verbs: [create] }
+{{- end -}}
+
+{{- define "rollyard.rules.installAtHome" -}}
+- { apiGroups: [''], resources: [secrets], verbs: [create] }
+{{- end -}}
+
+{{- define "rollyard.rules.test" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [list, watch, create, delete] }
+{{- end -}}

@@ -1,0 +1,52 @@
+{{- $name := include "rollyard.name" . -}}
+{{- $labels := include "rollyard.componentLabels" (list . "gateway") -}}
+{{- /* The store's volume has one writer, so the old pod goes before the new one comes. */ -}}
+{{ include "rollyard.deployment" (list . "gateway" 1 "Recreate") }}
+          ports:
+            - { name: http, containerPort: 8080 }
+            - { name: ssh, containerPort: 2222 }
+            - { name: canary, containerPort: 8081 }
+          startupProbe:
+            httpGet: { path: /healthz, port: http }
+            periodSeconds: 1
+            failureThreshold: 120
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+            timeoutSeconds: 10
+          volumeMounts:
+            - { name: keys, mountPath: /run/rollyard/keys, readOnly: true }
+            - { name: store, mountPath: /var/lib/rollyard }
+      volumes:
+        - { name: keys, secret: { secretName: {{ $name }}-keys } }
+        - { name: store, persistentVolumeClaim: { claimName: {{ $name }}-store } }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ $name }}-gateway
+  labels: {{- $labels | nindent 4 }}
+spec:
+  selector: {{- $labels | nindent 4 }}
+  ports:
+    - { name: http, port: 8080, targetPort: http }
+    - { name: ssh, port: 2222, targetPort: ssh }
+    - { name: canary, port: 8081, targetPort: canary }
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: {{ $name }}-store
+  labels: {{- $labels | nindent 4 }}
+  annotations:
+    # Results outlive the release.
+    helm.sh/resource-policy: keep
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: { requests: { storage: {{ .Values.store.size | quote }} } }
+  {{- with .Values.store.storageClassName }}
+  storageClassName: {{ quote . }}
+  {{- end }}
+{{ include "rollyard.grant" (dict "root" . "name" (print (include "rollyard.clusterName" .) ".gateway")
+  "subjects" (include "rollyard.subject" (list . "gateway")) "rules" (include "rollyard.rules.gatewayEverywhere" .)) }}
+{{ include "rollyard.grant" (dict "root" . "name" (print $name "-user-home") "namespace" .Release.Namespace
+  "subjects" (toJson .Values.users) "rules" (include "rollyard.rules.userAtHome" .)) }}

@@ -1,0 +1,35 @@
+{{- /* What each namespace that runs rollouts needs. The names are fixed, so it can have only one release. */ -}}
+{{- range $namespace := include "rollyard.namespaces" . | fromJsonArray }}
+{{- $subjects := dict "user" (toJson $.Values.users) }}
+{{- range list "controller" "gateway" "runner" }}
+{{- $_ := set $subjects . (include "rollyard.subject" (list $ .)) }}
+{{- end }}
+
+{{- range list "grader" "client" }}
+{{- $_ := set $subjects . (list (dict "kind" "ServiceAccount" "name" (print "rollyard-" .) "namespace" $namespace) | toJson) }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: rollyard-{{ . }}
+  namespace: {{ quote $namespace }}
+  labels: {{- include "rollyard.labels" $ | nindent 4 }}
+automountServiceAccountToken: false
+{{- end }}
+
+{{- range $identity, $subject := $subjects }}
+{{ include "rollyard.grant" (dict "root" $ "name" (print "rollyard-" $identity) "namespace" $namespace
+  "subjects" $subject "rules" (include (print "rollyard.rules." $identity) $)) }}
+{{- end }}
+---
+# Tells the CLI where the gateway is.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: rollyard
+  namespace: {{ quote $namespace }}
+  labels: {{- include "rollyard.labels" $ | nindent 4 }}
+data:
+  gatewayNamespace: {{ quote $.Release.Namespace }}
+  gatewayService: {{ include "rollyard.name" $ }}-gateway
+{{- end }}

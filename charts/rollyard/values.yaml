@@ -1,0 +1,50 @@
+# The namespaces that run rollouts. Each is created if it is missing, and gets the built-in
+# Environments and Tasks. Without any, rollouts run in the release's own namespace.
+namespaces: []
+
+# RBAC subjects, such as {kind: Group, name: researchers}, who may use Rollyard in those namespaces.
+# They can read every Task's hidden files. Cluster administrators need no entry.
+users: []
+
+images:
+  services: rollyard/services:0.1.0
+  grader: rollyard/grader:0.1.0
+  verilog: rollyard/verilog:0.1.0
+  verilogSandbox: rollyard/verilog-sandbox:0.1.0
+  pullPolicy: IfNotPresent
+  # Names of Secrets, which must exist in the release's namespace and in each of `namespaces`.
+  pullSecrets: []
+
+# Any field of a built-in Environment's spec but `images`: see `kubectl explain environment.spec`.
+environments:
+  verilog:
+    warmPool: { min: 0, max: 10 }
+
+# Whether to install the built-in Tasks. `helm test` needs them.
+builtInTasks: true
+
+store:
+  size: 10Gi
+  # Without one, the cluster's default.
+  storageClassName: ''
+
+controller:
+  # One leads, and any others stand by.
+  replicas: 1
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 1Gi }
+
+gateway:
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 1Gi }
+
+runner:
+  resources:
+    requests: { cpu: 50m, memory: 192Mi }
+    limits: { memory: 1Gi }
+
+# Where the services run. Rollouts' pods follow their Environment's `scheduling`.
+nodeSelector: {}
+tolerations: []

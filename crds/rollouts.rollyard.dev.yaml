@@ -1,0 +1,389 @@
+# Written by `make generate` from operator/api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: rollouts.rollyard.dev
+spec:
+  group: rollyard.dev
+  scope: Namespaced
+  names:
+    kind: Rollout
+    plural: rollouts
+    singular: rollout
+    shortNames:
+      - ryro
+    categories:
+      - rollyard
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Task
+          type: string
+          jsonPath: .spec.task
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Reward
+          type: number
+          jsonPath: .status.reward
+        - name: Reason
+          type: string
+          jsonPath: .status.reason
+        - name: Pod
+          type: string
+          jsonPath: .status.podName
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+              properties: {}
+            spec:
+              type: object
+              properties:
+                task:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                  description: The Task, in this namespace, to attempt.
+                args:
+                  description: Overrides for the Task's arguments.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                seed:
+                  description: The same seed gives the same episode. Without it, one is drawn.
+                  type: integer
+                  minimum: 0
+                  maximum: 4294967295
+                timeoutSeconds:
+                  description: The agent's clock. It starts at Ready; on expiry the work is
+                    graded. Defaults to the Task's.
+                  type: integer
+                  minimum: 1
+                  maximum: 604800
+                startTimeoutSeconds:
+                  default: 600
+                  description: How long to wait for a pod before failing.
+                  type: integer
+                  minimum: 1
+                  maximum: 604800
+                ttlSecondsAfterFinished:
+                  default: 86400
+                  description: How long the finished Rollout is kept.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+                agent:
+                  description: A built-in agent. Omit it to connect yourself.
+                  type: object
+                  properties:
+                    reference:
+                      description: Copies the Task's solution over ssh, then submits.
+                      type: object
+                      properties: {}
+                    none:
+                      description: Submits without doing anything.
+                      type: object
+                      properties: {}
+                  x-kubernetes-validations:
+                    - rule: has(self.reference) != has(self.none)
+                      message: give exactly one of reference and none
+                access:
+                  description: A credential for this Rollout's endpoints, for use without the CLI.
+                  type: object
+                  properties:
+                    sshPublicKey:
+                      description: "One line of an OpenSSH .pub file: Ed25519, ECDSA or RSA."
+                      type: string
+                      maxLength: 4096
+                      pattern: ^(ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(256|384|521)) [A-Za-z0-9+/]+=*(
+                        .*)?\s*$
+                    tokenHash:
+                      description: "`sha256:` and the hex SHA-256 of a random token, which serves as
+                        the ssh password."
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                submit:
+                  default: false
+                  description: Set to true to cut the agent off and grade its work.
+                  type: boolean
+                cancel:
+                  default: false
+                  description: Set to true to end the Rollout without a reward.
+                  type: boolean
+              required:
+                - task
+              x-kubernetes-validations:
+                - rule: "has(self.task) ? has(oldSelf.task) && self.task == oldSelf.task :
+                    !has(oldSelf.task)"
+                  message: task cannot be changed
+                - rule: "has(self.args) ? has(oldSelf.args) && self.args == oldSelf.args :
+                    !has(oldSelf.args)"
+                  message: args cannot be changed
+                - rule: "has(self.seed) ? has(oldSelf.seed) && self.seed == oldSelf.seed :
+                    !has(oldSelf.seed)"
+                  message: seed cannot be changed
+                - rule: "has(self.timeoutSeconds) ? has(oldSelf.timeoutSeconds) &&
+                    self.timeoutSeconds == oldSelf.timeoutSeconds :
+                    !has(oldSelf.timeoutSeconds)"
+                  message: timeoutSeconds cannot be changed
+                - rule: "has(self.startTimeoutSeconds) ? has(oldSelf.startTimeoutSeconds) &&
+                    self.startTimeoutSeconds == oldSelf.startTimeoutSeconds :
+                    !has(oldSelf.startTimeoutSeconds)"
+                  message: startTimeoutSeconds cannot be changed
+                - rule: "has(self.ttlSecondsAfterFinished) ? has(oldSelf.ttlSecondsAfterFinished)
+                    && self.ttlSecondsAfterFinished ==
+                    oldSelf.ttlSecondsAfterFinished :
+                    !has(oldSelf.ttlSecondsAfterFinished)"
+                  message: ttlSecondsAfterFinished cannot be changed
+                - rule: "has(self.agent) ? has(oldSelf.agent) && self.agent == oldSelf.agent :
+                    !has(oldSelf.agent)"
+                  message: agent cannot be changed
+                - rule: "has(self.access) ? has(oldSelf.access) && self.access == oldSelf.access :
+                    !has(oldSelf.access)"
+                  message: access cannot be changed
+                - rule: self.submit || !oldSelf.submit
+                  message: submit cannot be taken back
+                - rule: self.cancel || !oldSelf.cancel
+                  message: cancel cannot be taken back
+              description: What the Rollout should be.
+            status:
+              default:
+                phase: Pending
+                reason: Queued
+                message: Waiting for the controller, which serves only the namespaces in the
+                  chart's `namespaces` value.
+              description: What Rollyard has seen of the Rollout.
+              type: object
+              properties:
+                podName:
+                  type: string
+                  maxLength: 253
+                  description: The pod, which is deleted once the Rollout finishes.
+                podUID:
+                  type: string
+                  maxLength: 64
+                  description: Only the sidecar of this pod may write the result.
+                podIP:
+                  type: string
+                  maxLength: 64
+                  description: Where the gateway finds the sidecar.
+                prompt:
+                  type: string
+                  maxLength: 32768
+                  description: What the agent is asked to do.
+                seed:
+                  type: integer
+                  minimum: 0
+                  maximum: 4294967295
+                  description: The seed in use.
+                endpoints:
+                  type: object
+                  properties:
+                    ssh:
+                      description: An ssh:// URL at the gateway.
+                      type: string
+                      maxLength: 512
+                  description: Where the agent connects, from inside the cluster, while the
+                    Rollout is Ready.
+                networkPolicy:
+                  type: string
+                  enum:
+                    - Enforced
+                    - NotEnforced
+                  description: What the sidecar found when it tested the policy.
+                provenance:
+                  type: object
+                  properties:
+                    taskDigest:
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                      description: The SHA-256 of the Task's spec.
+                    environment:
+                      type: string
+                      maxLength: 253
+                      description: The Environment's name.
+                    images:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 1024
+                      maxProperties: 8
+                      description: Each container's image, as the node resolved it.
+                  required:
+                    - taskDigest
+                    - environment
+                    - images
+                  description: What was graded by what.
+                readyAt:
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                  description: When the Rollout became Ready.
+                expiresAt:
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                  description: When the agent's clock runs out.
+                gradingTimeoutSeconds:
+                  type: integer
+                  minimum: 1
+                  maximum: 604800
+                  description: How long grading may take.
+                reason:
+                  type: string
+                  maxLength: 64
+                  description: Why the Rollout is in its phase, in one word.
+                message:
+                  type: string
+                  maxLength: 1024
+                  description: The same for a person.
+                conditions:
+                  maxItems: 8
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        maxLength: 32
+                        description: What the condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        maxLength: 64
+                        description: Why, in one word.
+                      message:
+                        description: Why, for a person.
+                        type: string
+                        maxLength: 1024
+                      lastTransitionTime:
+                        type: string
+                        maxLength: 40
+                        format: date-time
+                        description: When it last changed between True and False.
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - lastTransitionTime
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  description: "`Ready` and `Finished`, for `kubectl wait`."
+                reward:
+                  type: number
+                  minimum: 0
+                  maximum: 1
+                  description: From 0 to 1. Present exactly when the phase is Graded.
+                passed:
+                  type: boolean
+                  description: Full success. Partial credit is not a pass.
+                subscores:
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                        description: What was checked, such as the name of a test.
+                      value:
+                        type: number
+                        minimum: 0
+                        maximum: 1
+                        description: From 0 to 1.
+                      message:
+                        description: Why it fell short.
+                        type: string
+                        maxLength: 1024
+                    required:
+                      - name
+                      - value
+                  description: The parts of the reward.
+                artifacts:
+                  type: object
+                  properties:
+                    submission:
+                      description: A tar archive of the files that were graded.
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                    log:
+                      description: The grader's log.
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                    result:
+                      description: The outcome as JSON, with nothing shortened.
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                  description: What the artifact store holds, by digest.
+                gradingAt:
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                  description: When the agent was cut off.
+                finishedAt:
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                  description: When the Rollout reached its last phase.
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Ready
+                    - Grading
+                    - Graded
+                    - Failed
+                    - Cancelled
+                  description: Pending, Ready, Grading, then Graded, Failed or Cancelled.
+              required:
+                - phase
+              x-kubernetes-validations:
+                - rule: '!(oldSelf.phase in ["Graded","Failed","Cancelled"]) || self == oldSelf'
+                  message: a finished result cannot be changed
+                - rule: has(self.reward) == (self.phase == 'Graded') && has(self.passed) ==
+                    has(self.reward)
+                  message: reward and passed are present exactly when the phase is Graded
+                - rule: self.phase == oldSelf.phase || self.phase != 'Pending' && (self.phase !=
+                    'Ready' || oldSelf.phase == 'Pending')
+                  message: the phase cannot go back
+                - rule: has(self.podUID) || self.phase in ['Pending', 'Failed', 'Cancelled']
+                  message: this phase needs a pod
+                - rule: "!has(oldSelf.podUID) || has(self.podUID) && self.podUID ==
+                    oldSelf.podUID"
+                  message: the pod cannot be replaced
+          required:
+            - spec
+          description: One attempt at one Task, in a pod of its own.
+          x-kubernetes-validations:
+            - rule: size(self.metadata.name) <= 63
+              message: metadata.name must be at most 63 characters

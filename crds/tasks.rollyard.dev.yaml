@@ -1,0 +1,241 @@
+# Written by `make generate` from operator/api.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: tasks.rollyard.dev
+spec:
+  group: rollyard.dev
+  scope: Namespaced
+  names:
+    kind: Task
+    plural: tasks
+    singular: task
+    shortNames:
+      - rytask
+    categories:
+      - rollyard
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      additionalPrinterColumns:
+        - name: Environment
+          type: string
+          jsonPath: .spec.environment
+        - name: Grader
+          type: string
+          jsonPath: .spec.grader.name
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+              properties: {}
+            spec:
+              type: object
+              properties:
+                environment:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                  description: The Environment, in this namespace, whose pods run the Task.
+                prompt:
+                  type: string
+                  minLength: 1
+                  maxLength: 32768
+                  description: What the agent is asked to do. `${args.NAME}` stands for an
+                    argument.
+                args:
+                  default: {}
+                  description: Strings, numbers and booleans that a Rollout may override.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                timeoutSeconds:
+                  default: 900
+                  description: The agent's clock, unless a Rollout sets its own.
+                  type: integer
+                  minimum: 1
+                  maximum: 604800
+                visible:
+                  default: []
+                  description: Files staged in /workspace.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      path:
+                        type: string
+                        maxLength: 1024
+                        pattern: ^([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+)(\/([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+))*$
+                        description: A relative path, with no "." or ".." in it.
+                      text:
+                        description: The content, as UTF-8 text.
+                        type: string
+                      base64:
+                        description: The content, in base64.
+                        type: string
+                        format: byte
+                      stored:
+                        description: Content that `rollyard sync` put in the artifact store.
+                        type: object
+                        properties:
+                          digest:
+                            type: string
+                            maxLength: 71
+                            pattern: ^sha256:[0-9a-f]{64}$
+                            description: The SHA-256 of the content.
+                          size:
+                            type: integer
+                            minimum: 0
+                            maximum: 268435456
+                            description: Its length in bytes.
+                        required:
+                          - digest
+                          - size
+                      executable:
+                        description: Whether the file may be run.
+                        type: boolean
+                    required:
+                      - path
+                    x-kubernetes-validations:
+                      - rule: "[has(self.text), has(self.base64), has(self.stored)].exists_one(given,
+                          given)"
+                        message: give exactly one of text, base64 and stored
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - path
+                hidden:
+                  default: []
+                  description: Files that only the grader gets.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      path:
+                        type: string
+                        maxLength: 1024
+                        pattern: ^([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+)(\/([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+))*$
+                        description: A relative path, with no "." or ".." in it.
+                      text:
+                        description: The content, as UTF-8 text.
+                        type: string
+                      base64:
+                        description: The content, in base64.
+                        type: string
+                        format: byte
+                      stored:
+                        description: Content that `rollyard sync` put in the artifact store.
+                        type: object
+                        properties:
+                          digest:
+                            type: string
+                            maxLength: 71
+                            pattern: ^sha256:[0-9a-f]{64}$
+                            description: The SHA-256 of the content.
+                          size:
+                            type: integer
+                            minimum: 0
+                            maximum: 268435456
+                            description: Its length in bytes.
+                        required:
+                          - digest
+                          - size
+                      executable:
+                        description: Whether the file may be run.
+                        type: boolean
+                    required:
+                      - path
+                    x-kubernetes-validations:
+                      - rule: "[has(self.text), has(self.base64), has(self.stored)].exists_one(given,
+                          given)"
+                        message: give exactly one of text, base64 and stored
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - path
+                solution:
+                  default: []
+                  description: Files that the reference agent copies over /workspace.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      path:
+                        type: string
+                        maxLength: 1024
+                        pattern: ^([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+)(\/([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+))*$
+                        description: A relative path, with no "." or ".." in it.
+                      text:
+                        description: The content, as UTF-8 text.
+                        type: string
+                      base64:
+                        description: The content, in base64.
+                        type: string
+                        format: byte
+                      stored:
+                        description: Content that `rollyard sync` put in the artifact store.
+                        type: object
+                        properties:
+                          digest:
+                            type: string
+                            maxLength: 71
+                            pattern: ^sha256:[0-9a-f]{64}$
+                            description: The SHA-256 of the content.
+                          size:
+                            type: integer
+                            minimum: 0
+                            maximum: 268435456
+                            description: Its length in bytes.
+                        required:
+                          - digest
+                          - size
+                      executable:
+                        description: Whether the file may be run.
+                        type: boolean
+                    required:
+                      - path
+                    x-kubernetes-validations:
+                      - rule: "[has(self.text), has(self.base64), has(self.stored)].exists_one(given,
+                          given)"
+                        message: give exactly one of text, base64 and stored
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - path
+                grader:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      description: "Which grader: `verilog`."
+                    options:
+                      default: {}
+                      description: Settings, which that grader checks when a Rollout starts.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                    - name
+                  description: How a submission becomes a reward.
+              required:
+                - environment
+                - prompt
+                - grader
+              description: What the Task should be.
+          required:
+            - spec
+          description: A prompt, its files and its grader. Whoever can read a Task can
+            read its answer.
+          x-kubernetes-validations:
+            - rule: size(self.metadata.name) <= 63
+              message: metadata.name must be at most 63 characters

@@ -1,0 +1,14 @@
+import { Fault } from '../operator/api/result.ts';
+import type { Grader } from './grader.ts';
+import { verilogGrader } from './verilog/grader.ts';
+
+const GRADERS = new Map<string, Grader>([['verilog', verilogGrader]]);
+
+export function graderNamed(name: string): Grader {
+  const grader = GRADERS.get(name);
+  if (grader) return grader;
+  throw new Fault(
+    'InvalidTask',
+    `There is no grader "${name}". The graders: ${[...GRADERS.keys()].join(', ')}.`,
+  );
+}

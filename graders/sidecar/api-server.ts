@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { Agent } from 'node:https';
+import { join } from 'node:path';
+import { sendJson, type Call } from '../../operator/api/http.ts';
+import { pathOf, type ObjectName } from '../../operator/api/meta.ts';
+import { ROLLOUTS, type RolloutStatus } from '../../operator/api/rollout.ts';
+
+/** The two requests that a sidecar makes of Kubernetes. A full client would triple its memory. */
+export class ApiServer {
+  readonly #url: string;
+  readonly #tokenFile: string;
+  readonly #agent: Agent;
+
+  constructor(url: string, credentialsFolder: string) {
+    this.#url = url;
+    this.#tokenFile = join(credentialsFolder, 'token');
+    this.#agent = new Agent({ keepAlive: true, ca: readFileSync(join(credentialsFolder, 'ca.crt')) });
+  }
+
+  ping(): Promise<void> {
+    return this.#request({ path: '/version', timeoutMs: 1_000 });
+  }
+
+  writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void> {
+    const path = `${pathOf(ROLLOUTS, rollout)}/status`;
+    const headers = { 'content-type': 'application/merge-patch+json' };
+    return this.#request({ method: 'PATCH', path, headers }, { status });
+  }
+
+  async #request(call: Call, body?: object): Promise<void> {
+    // The kubelet rotates the token under a warm pod.
+    const headers = { authorization: `Bearer ${readFileSync(this.#tokenFile, 'utf8')}` };
+    await sendJson({ url: this.#url, options: { agent: this.#agent, headers } }, call, body);
+  }
+}

@@ -1,0 +1,172 @@
+import { buffer } from 'node:stream/consumers';
+import { archive } from '../../operator/api/archive.ts';
+import type { ObjectName } from '../../operator/api/meta.ts';
+import { failure, Fault, type Outcome } from '../../operator/api/result.ts';
+import type { Artifacts, Claim, RolloutStatus } from '../../operator/api/rollout.ts';
+import type { Assignment, Death } from '../../operator/api/sidecar.ts';
+import { finishedStatus, gradingStatus } from '../../operator/api/status.ts';
+import type { Files, Grading } from '../grader.ts';
+import { SandboxGone, type Sandbox } from '../sandbox/client.ts';
+import { GraderLog } from './log.ts';
+import { outcomeOfDeath, outcomeOfError, outcomeOfVerdict } from './outcomes.ts';
+import { persistently, within } from './patience.ts';
+import { SubmissionRejected } from './snapshot.ts';
+import type { Store } from './store.ts';
+import { EnvironmentGone, type Workspace } from './workspace.ts';
+
+const HAND_OVER_MS = 30_000;
+/** A gateway that is silent for this long, at the end of the clock, is having an outage. */
+const OUTAGE_MS = 2_000;
+const RESULT_FORMAT = 1;
+
+/** The world outside the sidecar, once all of it has answered. */
+export interface Pod {
+  networkPolicy: Claim['networkPolicy'];
+  workspace: Workspace;
+  sandbox: Sandbox;
+  reachGateway(): Promise<void>;
+  storeFor(assignment: Assignment): Store;
+  writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void>;
+}
+
+type Ending = 'Submitted' | 'TimedOut';
+
+/** One staged attempt, from the start of its clock to the write of its result. */
+export class Episode {
+  readonly #assignment: Assignment;
+  readonly #grading: Grading;
+  readonly #pod: Pod;
+  readonly #store: Store;
+  readonly #log = new GraderLog();
+  readonly #ending = Promise.withResolvers<Ending | Death>();
+  readonly #deaths = { env: Promise.withResolvers<Death>(), sandbox: Promise.withResolvers<Death>() };
+  readonly #clock: NodeJS.Timeout;
+  #storedSubmission: Promise<string> | undefined;
+  #deadlineMs = Infinity;
+  #open = true;
+
+  constructor(assignment: Assignment, grading: Grading, pod: Pod) {
+    this.#assignment = assignment;
+    this.#grading = grading;
+    this.#pod = pod;
+    this.#store = pod.storeFor(assignment);
+    this.#clock = setTimeout(() => this.#end('TimedOut'), assignment.timeoutSeconds * 1000);
+  }
+
+  /** Whether the agent may still work. */
+  get open(): boolean {
+    return this.#open;
+  }
+
+  restartClock(): void {
+    if (this.#open) this.#clock.refresh();
+  }
+
+  submit(): void {
+    this.#end('Submitted');
+  }
+
+  noteDeath(death: Death): void {
+    this.#deaths[death.container].resolve(death);
+    this.#end(death);
+  }
+
+  #end(ending: Ending | Death): void {
+    this.#open = false;
+    clearTimeout(this.#clock);
+    this.#ending.resolve(ending);
+  }
+
+  /** Waits for the agent's time to end, and sees it through to a written result. */
+  async run(cutOff: () => void): Promise<void> {
+    const ending = await this.#ending.promise;
+    cutOff();
+    const { rollout, gradingTimeoutSeconds } = this.#assignment;
+    const history = { createdAt: rollout.createdAt, gradingAt: new Date().toISOString() };
+    this.#deadlineMs = Date.now() + gradingTimeoutSeconds * 1000;
+
+    let outcome: Outcome;
+    if (typeof ending === 'string') {
+      // Only for onlookers: the result does not wait for it, and the API server refuses it if it is late.
+      this.#pod.writeStatus(rollout, gradingStatus(ending, history, history.gradingAt)).catch(() => {});
+      outcome =
+        (await within(this.#remainingMs(), this.#grade(ending))) ??
+        failure('GradingTimeout', `Grading took more than ${gradingTimeoutSeconds} s.`);
+    } else outcome = outcomeOfDeath(ending, false);
+
+    const stored = await this.#storeResults(outcome);
+    const status = {
+      ...finishedStatus(stored.outcome, history, new Date().toISOString()),
+      artifacts: stored.artifacts,
+    };
+    await persistently(() => this.#pod.writeStatus(rollout, status));
+  }
+
+  async #grade(ending: Ending): Promise<Outcome> {
+    const { sandbox } = this.#pod;
+    let sandboxHadSubmission = false;
+    try {
+      const files = await this.#takeSnapshot();
+      if (ending === 'TimedOut') await this.#checkClockWasFair();
+      this.#storeSubmission(files);
+      sandboxHadSubmission = sandbox.connected;
+      const verdict = await this.#grading.grade(files, { sandbox, log: (line) => this.#log.write(line) });
+      return outcomeOfVerdict(ending, verdict);
+    } catch (error) {
+      if (!(error instanceof EnvironmentGone || error instanceof SandboxGone)) return outcomeOfError(error);
+      // A container also goes when its pod is preempted. Only the controller can tell the two apart.
+      const death = await this.#deaths[error instanceof SandboxGone ? 'sandbox' : 'env'].promise;
+      return outcomeOfDeath(death, sandboxHadSubmission);
+    }
+  }
+
+  async #takeSnapshot(): Promise<Files> {
+    const snapshot = await within(HAND_OVER_MS, this.#pod.workspace.handOver(this.#grading.collects));
+    if (!snapshot)
+      throw new SubmissionRejected(`The workspace was not handed over in ${HAND_OVER_MS / 1000} s.`);
+    for (const path of snapshot.ignored)
+      this.#log.write(`Ignored ${JSON.stringify(path)}: not an ordinary file.`);
+    return snapshot.files;
+  }
+
+  /** Runs once the agent's processes are dead, so that they cannot stage an outage. */
+  async #checkClockWasFair(): Promise<void> {
+    if (this.#assignment.expectsRunner) {
+      throw new Fault('RunnerLost', 'The clock ran out before the runner had finished the built-in agent.');
+    }
+    await persistently(() => this.#pod.reachGateway(), OUTAGE_MS).catch(() => {
+      throw new Fault('GatewayUnavailable', 'The clock ran out while the gateway was unreachable.');
+    });
+  }
+
+  /** Goes on while the submission is graded. `#storeResults` hears how it went. */
+  #storeSubmission(files: Files): void {
+    const packed = buffer(archive([...files].map(([path, content]) => ({ path, content }))));
+    this.#storedSubmission = packed.then((content) => this.#store.upload(content, this.#remainingMs()));
+    this.#storedSubmission.catch(() => {});
+  }
+
+  /** A reward needs its evidence stored. A fault is reported even when the store is down. */
+  async #storeResults(outcome: Outcome): Promise<{ outcome: Outcome; artifacts?: Artifacts }> {
+    const { rollout, task, args, seed } = this.#assignment;
+    const forMs = outcome.phase === 'Graded' ? this.#remainingMs() : 0;
+    const record = { version: RESULT_FORMAT, rollout, task, args, seed, ...outcome };
+    try {
+      const [submission, log, result] = await Promise.all([
+        this.#storedSubmission,
+        this.#store.upload(
+          this.#log.endingWith(`${outcome.phase} (${outcome.reason}): ${outcome.message}`),
+          forMs,
+        ),
+        this.#store.upload(Buffer.from(JSON.stringify(record)), forMs),
+      ]);
+      return { outcome, artifacts: { submission, log, result } };
+    } catch (error) {
+      return { outcome: outcome.phase === 'Graded' ? outcomeOfError(error) : outcome };
+    }
+  }
+
+  #remainingMs(): number {
+    return this.#deadlineMs - Date.now();
+  }
+}

@@ -1,0 +1,53 @@
+import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import tar from 'tar-stream';
+import {
+  inMiB,
+  MAX_PATH_LENGTH,
+  MAX_SUBMISSION_BYTES,
+  MAX_SUBMISSION_ENTRIES,
+} from '../../operator/api/limits.ts';
+import type { Files } from '../grader.ts';
+
+/** The submission is past a limit or unreadable, by the agent's own doing. */
+export class SubmissionRejected extends Error {}
+
+export interface Snapshot {
+  files: Files;
+  /** Links, pipes, devices and names that are not UTF-8. */
+  ignored: string[];
+}
+
+function objectionTo(path: string, entries: number, bytes: number): string | undefined {
+  if (entries > MAX_SUBMISSION_ENTRIES) return `has more than ${MAX_SUBMISSION_ENTRIES} files and folders`;
+  if (Buffer.byteLength(path) > MAX_PATH_LENGTH) return `has a path longer than ${MAX_PATH_LENGTH} bytes`;
+  if (bytes > MAX_SUBMISSION_BYTES)
+    return `exceeds ${inMiB(MAX_SUBMISSION_BYTES)} at ${JSON.stringify(path)}`;
+  return undefined;
+}
+
+function isOrdinary(name: string): boolean {
+  // Undecodable bytes all read as U+FFFD, so two such names could collide.
+  return !name.includes('\uFFFD') && name.split('/').every((part) => !['', '.', '..'].includes(part));
+}
+
+/** The regular files in a tar stream. It stops at the first header that is past a limit. */
+export async function readSnapshot(archive: Readable): Promise<Snapshot> {
+  const files = new Map<string, Buffer>();
+  const ignored: string[] = [];
+  let entries = 0;
+  let bytes = 0;
+  for await (const entry of archive.pipe(tar.extract())) {
+    const { name, type, size = 0, linkname } = entry.header;
+    // tar sends a file's content once, and its further hard links as references.
+    const twin = type === 'link' ? files.get(linkname ?? '') : undefined;
+    bytes += twin?.length ?? size;
+    const objection = objectionTo(name, ++entries, bytes);
+    if (objection) throw new SubmissionRejected(`The submission ${objection}.`);
+
+    const content = await buffer(entry);
+    if ((type === 'file' || twin) && isOrdinary(name)) files.set(name, twin ?? content);
+    else if (type !== 'directory') ignored.push(name);
+  }
+  return { files, ignored };
+}

@@ -1,0 +1,31 @@
+import { buffer } from 'node:stream/consumers';
+import { archive, entriesOf } from '../../operator/api/archive.ts';
+import { Fault } from '../../operator/api/result.ts';
+import type { Assignment } from '../../operator/api/sidecar.ts';
+import { inlineContent, type TaskFile } from '../../operator/api/task.ts';
+import type { Grading } from '../grader.ts';
+import { graderNamed } from '../registry.ts';
+import type { Store } from './store.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Sets the grader up and fills the workspace. A Task that cannot be graded costs no agent any time. */
+export async function stage(assignment: Assignment, workspace: Workspace, store: Store): Promise<Grading> {
+  const { grader, args, seed } = assignment;
+  const hidden = await load(assignment.hidden, store);
+  const grading = graderNamed(grader.name).setup({ options: grader.options, args, seed, hidden });
+  if (await workspace.stage(archive(entriesOf(assignment.visible, (digest) => store.download(digest))))) {
+    return grading;
+  }
+  throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
+}
+
+async function load(files: readonly TaskFile[], store: Store): Promise<Map<string, Buffer>> {
+  const contents = new Map<string, Buffer>();
+  for (const file of files) {
+    contents.set(
+      file.path,
+      file.stored ? await buffer(await store.download(file.stored.digest)) : inlineContent(file),
+    );
+  }
+  return contents;
+}

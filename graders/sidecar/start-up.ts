@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GATEWAY_PORTS, HEALTH_PATH } from '../../operator/api/gateway.ts';
+import { httpUrl, sendJson, type Destination } from '../../operator/api/http.ts';
+import { MOUNTS, type SidecarSettings, type SidecarState } from '../../operator/api/sidecar.ts';
+import { connectSandbox } from '../sandbox/client.ts';
+import type { ApiServer } from './api-server.ts';
+import type { Pod } from './episode.ts';
+import { isBlocked } from './network.ts';
+import { eventually } from './patience.ts';
+import { storeFor } from './store.ts';
+import { reachEndpoint } from './tunnels.ts';
+import { connectWorkspace } from './workspace.ts';
+
+/** Some network plugins apply a policy only after the pod has started. */
+const POLICY_GRACE_MS = 10_000;
+const PAUSE_MS = 100;
+
+/** Resolves once everything that an episode needs has answered, and says what it waits for until then. */
+export async function startUp(
+  settings: SidecarSettings,
+  api: ApiServer,
+  report: (state: SidecarState) => void,
+): Promise<Pod> {
+  const gateway: Destination = { url: httpUrl(settings.gatewayHost, GATEWAY_PORTS.http) };
+  const reachGateway = (): Promise<void> => sendJson(gateway, { path: HEALTH_PATH, timeoutMs: 1_000 });
+
+  function awaiting<T>(waitingFor: string, promise: Promise<T>): Promise<T> {
+    report({ phase: 'starting', waitingFor });
+    return promise;
+  }
+
+  async function testPolicy(): Promise<boolean> {
+    const patientUntilMs = Date.now() + POLICY_GRACE_MS;
+    for (;;) {
+      const probe = (): Promise<boolean> =>
+        isBlocked(settings.gatewayHost, GATEWAY_PORTS.canary, reachGateway);
+      const enforced = await eventually(probe, PAUSE_MS);
+      if (enforced || settings.allowUnenforced) return enforced;
+      const exposed = Date.now() > patientUntilMs;
+      if (exposed) report({ phase: 'exposed' });
+      await sleep(exposed ? POLICY_GRACE_MS : PAUSE_MS);
+    }
+  }
+
+  const enforced = await awaiting(`the gateway at ${gateway.url}`, testPolicy());
+  await awaiting(
+    'the API server',
+    eventually(() => api.ping(), PAUSE_MS),
+  );
+  const workspace = await awaiting('the env container', connectWorkspace(MOUNTS.env));
+  const sandbox = await awaiting('the sandbox container', connectSandbox(join(MOUNTS.sandbox, 'socket')));
+  for (const capability of settings.capabilities) {
+    await awaiting(
+      `the ${capability} endpoint`,
+      eventually(() => reachEndpoint(capability), 20),
+    );
+  }
+  return {
+    networkPolicy: enforced ? 'Enforced' : 'NotEnforced',
+    workspace,
+    sandbox,
+    reachGateway,
+    storeFor: (assignment) => storeFor(gateway, assignment),
+    writeStatus: (rollout, status) => api.writeStatus(rollout, status),
+  };
+}

@@ -1,0 +1,47 @@
+// The schema of the chart's values, which charts/rollyard/values.yaml explains.
+import { z } from 'zod';
+import { environmentSpecSchema, resourcesSchema, schedulingSchema } from '../../operator/api/environment.ts';
+
+const image = z.string().min(1);
+const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
+
+const valuesSchema = z.object({
+  namespaces: z.array(namespace).meta({ uniqueItems: true }),
+  users: z.array(
+    z.object({
+      kind: z.enum(['User', 'Group', 'ServiceAccount']),
+      name: z.string(),
+      namespace: namespace.optional(),
+      apiGroup: z.string().optional(),
+    }),
+  ),
+  images: z.object({
+    services: image,
+    grader: image,
+    verilog: image,
+    verilogSandbox: image,
+    pullPolicy: environmentSpecSchema.shape.images.shape.pullPolicy,
+    pullSecrets: z.array(z.string()),
+  }),
+  environments: z.object({ verilog: environmentSpecSchema.omit({ images: true }) }),
+  builtInTasks: z.boolean(),
+  store: z.object({ size: z.string().regex(/^[0-9]+[MGT]i?$/), storageClassName: z.string() }),
+  controller: z.object({ replicas: z.int32().min(0), resources: resourcesSchema }),
+  gateway: z.object({ resources: resourcesSchema }),
+  runner: z.object({ resources: resourcesSchema }),
+  nodeSelector: schedulingSchema.shape.nodeSelector,
+  tolerations: schedulingSchema.shape.tolerations,
+  // Helm adds this when the chart is another's dependency.
+  global: z.record(z.string(), z.unknown()).optional(),
+});
+
+export function valuesJsonSchema(): object {
+  return z.toJSONSchema(valuesSchema, {
+    target: 'draft-7',
+    io: 'input',
+    override: ({ jsonSchema }) => {
+      // A mistyped key is an error.
+      if (jsonSchema.properties) jsonSchema.additionalProperties = false;
+    },
+  });
+}

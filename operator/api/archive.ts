@@ -1,0 +1,36 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import tar from 'tar-stream';
+import { inlineContent, type TaskFile } from './task.ts';
+
+export type Entry = { path: string; executable?: boolean } & (
+  { content: Buffer } | { size: number; open(): Readable | Promise<Readable> } | { linkTo: string }
+);
+
+/** A tar stream that opens each large file only when its turn comes. */
+export function archive(entries: Iterable<Entry>): Readable {
+  const pack = tar.pack();
+  const fill = async (): Promise<void> => {
+    for (const entry of entries) {
+      const header = { name: entry.path, mode: entry.executable ? 0o755 : 0o644 };
+      if ('content' in entry) pack.entry(header, entry.content);
+      else if ('linkTo' in entry) pack.entry({ ...header, type: 'symlink', linkname: entry.linkTo });
+      else await pipeline(await entry.open(), pack.entry({ ...header, size: entry.size }));
+    }
+    pack.finalize();
+  };
+  fill().catch((error: Error) => pack.destroy(error));
+  return Readable.from(pack, { objectMode: false });
+}
+
+export function entriesOf(
+  files: readonly TaskFile[],
+  download: (digest: string) => Promise<Readable>,
+): Entry[] {
+  return files.map((file) => {
+    const { path, executable, stored } = file;
+    return stored
+      ? { path, executable, size: stored.size, open: () => download(stored.digest) }
+      : { path, executable, content: inlineContent(file) };
+  });
+}

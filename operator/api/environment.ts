@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { conditions, rules, seconds } from './fields.ts';
+import { API_VERSION, type KubeObject, type Resource } from './meta.ts';
+
+const POOL_SIZE = { min: 0, max: 10 };
+
+const image = z.string().min(1).max(512);
+const port = z.int32().min(1).max(65535);
+
+const quantities = z.record(
+  z.string(),
+  z.union([z.string(), z.int()]).meta({
+    'x-kubernetes-int-or-string': true,
+    pattern: String.raw`^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$`,
+  }),
+);
+
+export const resourcesSchema = z.object({
+  requests: quantities.optional().describe('What the scheduler sets aside. Defaults to the limits.'),
+  limits: quantities.optional().describe('What the container may use.'),
+});
+
+function resources(cpu: string, memory: string): z.ZodDefault<typeof resourcesSchema> {
+  return resourcesSchema.default({ requests: { cpu, memory }, limits: { memory } });
+}
+
+const tolerationSchema = z.object({
+  key: z.string().optional().describe("The taint's key."),
+  operator: z.enum(['Equal', 'Exists']).optional().describe('Whether the value must match.'),
+  value: z.string().optional().describe("The taint's value."),
+  effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']).optional().describe("The taint's effect."),
+  tolerationSeconds: z.int32().optional().describe('How long to bear a NoExecute taint.'),
+});
+
+export const schedulingSchema = z.object({
+  nodeSelector: z.record(z.string(), z.string()).optional().describe('As in a Pod.'),
+  tolerations: z.array(tolerationSchema).max(64).optional().describe('As in a Pod.'),
+  priorityClassName: z.string().optional().describe('As in a Pod.'),
+});
+
+const egressSchema = z.object({
+  cidr: z.string().max(43).meta({ format: 'cidr' }).describe('An address range, such as 203.0.113.0/24.'),
+  ports: z.array(port).max(64).optional().describe('TCP ports. Without them, all traffic to the range.'),
+});
+
+export const capabilitySchema = z.enum(['ssh']);
+export type Capability = z.infer<typeof capabilitySchema>;
+
+export const environmentSpecSchema = z.object({
+  images: z
+    .object({
+      env: image.describe("The agent's world."),
+      sandbox: image.describe('Where submissions are executed.'),
+      pullPolicy: z
+        .enum(['IfNotPresent', 'Always', 'Never'])
+        .default('IfNotPresent')
+        .describe('As in a Pod.'),
+      pullSecrets: z.array(z.string()).max(16).default([]).describe('Names of Secrets in this namespace.'),
+    })
+    .describe("The containers' images. The grader's comes with the chart."),
+  capabilities: z
+    .array(capabilitySchema)
+    .min(1)
+    .max(8)
+    .default(['ssh'])
+    .describe('The endpoints that the env image serves.'),
+  resources: z
+    .object({
+      env: resources('50m', '1Gi').describe("For the agent's container."),
+      grader: resources('20m', '192Mi').describe('For the sidecar.'),
+      sandbox: resources('50m', '384Mi').describe('For running submissions.'),
+    })
+    .prefault({})
+    .describe('CPU and memory, as in a Pod.'),
+  workspaceSize: z
+    .string()
+    .regex(/^[1-9][0-9]{0,5}(Mi|Gi)$/)
+    .default('1Gi')
+    .describe('The size of /workspace, and of /tmp, in Mi or Gi. An agent that exceeds it is graded 0.'),
+  network: z
+    .object({
+      egress: z.array(egressSchema).max(64).default([]).describe('Where agents may connect to.'),
+      allowUnenforced: z
+        .boolean()
+        .default(false)
+        .describe('Run even where NetworkPolicy is ignored, so that agents may reach the internet.'),
+    })
+    .prefault({})
+    .describe("Exceptions to the pods' default-deny NetworkPolicy."),
+  runtimeClassName: z.string().optional().describe('A RuntimeClass, such as one for gVisor.'),
+  scheduling: schedulingSchema.prefault({}).describe('Where the pods run.'),
+  warmPool: z
+    .object({
+      min: z.int32().min(0).max(10_000).default(POOL_SIZE.min).describe('Pods kept ready at all times.'),
+      max: z
+        .int32()
+        .min(0)
+        .max(10_000)
+        .default(POOL_SIZE.max)
+        .describe('The most that recent demand can keep ready.'),
+    })
+    .meta(rules({ rule: 'self.min <= self.max', message: 'min must not exceed max' }))
+    .default(POOL_SIZE)
+    .describe('Spare pods, which make a start take milliseconds. This does not cap running Rollouts.'),
+  gradingTimeoutSeconds: seconds.default(300).describe('How long grading may take before the Rollout fails.'),
+});
+export type EnvironmentSpec = z.infer<typeof environmentSpecSchema>;
+
+export const environmentStatusSchema = z.object({
+  warm: z.int32().describe('Pods ready to be claimed.'),
+  starting: z.int32().describe('Spare pods that are not ready yet.'),
+  conditions: conditions.describe('`Ready` is False while something keeps pods from starting.'),
+});
+export type EnvironmentStatus = z.infer<typeof environmentStatusSchema>;
+
+export interface Environment extends KubeObject {
+  spec: EnvironmentSpec;
+  status?: EnvironmentStatus;
+}
+
+export const ENVIRONMENTS: Resource<Environment> = { apiVersion: API_VERSION, plural: 'environments' };
+
+export function workspaceBytes({ workspaceSize }: EnvironmentSpec): number {
+  return Number.parseInt(workspaceSize, 10) * 1024 ** (workspaceSize.endsWith('Gi') ? 3 : 2);
+}

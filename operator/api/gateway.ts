@@ -1,0 +1,54 @@
+// The gateway's addresses and credentials, as its callers need them.
+import type { ObjectName } from './meta.ts';
+
+export const GATEWAY_PORTS = {
+  http: 8080,
+  ssh: 2222,
+  /** Accepts connections and nothing more. NetworkPolicy forbids it to rollouts, which is how they test it. */
+  canary: 8081,
+};
+
+export const HEALTH_PATH = '/healthz';
+
+/** The API server's proxy consumes `Authorization`, so the gateway's tokens have their own header. */
+export const TOKEN_HEADER = 'rollyard-token';
+
+/** The audience of the Kubernetes tokens that the gateway accepts, and the API server does not. */
+export const GATEWAY_AUDIENCE = 'gateway.rollyard.dev';
+
+/** The account that OpenSSH serves in every pod. */
+export const AGENT_USER = 'agent';
+
+export const STORE_AUDIENCE = 'store';
+
+/** Lets one sidecar read its Task's files and write its Rollout's artifacts. */
+export interface StoreGrant {
+  namespace: string;
+  task: string;
+  rolloutUID: string;
+}
+
+/** Blobs belong to a Task, by name, or to a Rollout, by UID. */
+export interface BlobOwner {
+  namespace: string;
+  kind: 'tasks' | 'rollouts';
+  id: string;
+}
+
+export function blobPath({ namespace, kind, id }: BlobOwner, digest: string): string {
+  return `/v1/namespaces/${namespace}/${kind}/${id}/blobs/${digest}`;
+}
+
+export function tunnelPath({ namespace, name }: ObjectName, capability: string): string {
+  return `/v1/namespaces/${namespace}/rollouts/${name}/tunnels/${capability}`;
+}
+
+export function sshUser({ namespace, name }: ObjectName): string {
+  return `${name}.${namespace}`;
+}
+
+/** A namespace has no dot in it, so the last dot divides the two. */
+export function rolloutOfSshUser(user: string): ObjectName {
+  const dot = user.lastIndexOf('.');
+  return { name: user.slice(0, Math.max(dot, 0)), namespace: user.slice(dot + 1) };
+}

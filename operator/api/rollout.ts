@@ -1,0 +1,180 @@
+import { z } from 'zod';
+import { argsSchema } from './args.ts';
+import { conditions, digest, objectName, rules, seconds, timestamp, type Rule } from './fields.ts';
+import { MAX_PROMPT_LENGTH } from './limits.ts';
+import { API_VERSION, type KubeObject, type Resource } from './meta.ts';
+import { MAX_MESSAGE_LENGTH, MAX_SUBSCORES, subscoreSchema } from './result.ts';
+
+const seed = z.int().min(0).max(0xffff_ffff);
+
+const agentSchema = z
+  .object({
+    reference: z.object({}).optional().describe("Copies the Task's solution over ssh, then submits."),
+    none: z.object({}).optional().describe('Submits without doing anything.'),
+  })
+  .meta(
+    rules({
+      rule: 'has(self.reference) != has(self.none)',
+      message: 'give exactly one of reference and none',
+    }),
+  );
+
+const accessSchema = z.object({
+  sshPublicKey: z
+    .string()
+    .max(4096)
+    .regex(/^(ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(256|384|521)) [A-Za-z0-9+/]+=*( .*)?\s*$/)
+    .optional()
+    .describe('One line of an OpenSSH .pub file: Ed25519, ECDSA or RSA.'),
+  tokenHash: digest
+    .optional()
+    .describe('`sha256:` and the hex SHA-256 of a random token, which serves as the ssh password.'),
+});
+
+const fixedFields = {
+  task: objectName.describe('The Task, in this namespace, to attempt.'),
+  args: argsSchema.optional().describe("Overrides for the Task's arguments."),
+  seed: seed.optional().describe('The same seed gives the same episode. Without it, one is drawn.'),
+  timeoutSeconds: seconds
+    .optional()
+    .describe("The agent's clock. It starts at Ready; on expiry the work is graded. Defaults to the Task's."),
+  startTimeoutSeconds: seconds.default(600).describe('How long to wait for a pod before failing.'),
+  ttlSecondsAfterFinished: z
+    .int32()
+    .min(0)
+    .default(24 * 3600)
+    .describe('How long the finished Rollout is kept.'),
+  agent: agentSchema.optional().describe('A built-in agent. Omit it to connect yourself.'),
+  access: accessSchema
+    .optional()
+    .describe("A credential for this Rollout's endpoints, for use without the CLI."),
+};
+
+function immutable(field: string): Rule {
+  return {
+    rule: `has(self.${field}) ? has(oldSelf.${field}) && self.${field} == oldSelf.${field} : !has(oldSelf.${field})`,
+    message: `${field} cannot be changed`,
+  };
+}
+
+function setOnce(field: string): Rule {
+  return { rule: `self.${field} || !oldSelf.${field}`, message: `${field} cannot be taken back` };
+}
+
+export const rolloutSpecSchema = z
+  .object({
+    ...fixedFields,
+    submit: z.boolean().default(false).describe('Set to true to cut the agent off and grade its work.'),
+    cancel: z.boolean().default(false).describe('Set to true to end the Rollout without a reward.'),
+  })
+  .meta(rules(...Object.keys(fixedFields).map(immutable), setOnce('submit'), setOnce('cancel')));
+export type RolloutSpec = z.infer<typeof rolloutSpecSchema>;
+export type RolloutRequest = z.input<typeof rolloutSpecSchema>;
+
+const FINAL_PHASES = ['Graded', 'Failed', 'Cancelled'] as const;
+const name = z.string().max(253);
+
+/** What the controller records at Ready, and nobody changes afterwards. */
+const claimFields = {
+  podName: name.describe('The pod, which is deleted once the Rollout finishes.'),
+  podUID: z.string().max(64).describe('Only the sidecar of this pod may write the result.'),
+  podIP: z.string().max(64).describe('Where the gateway finds the sidecar.'),
+  prompt: z.string().max(MAX_PROMPT_LENGTH).describe('What the agent is asked to do.'),
+  seed: seed.describe('The seed in use.'),
+  endpoints: z
+    .object({ ssh: z.string().max(512).optional().describe('An ssh:// URL at the gateway.') })
+    .describe('Where the agent connects, from inside the cluster, while the Rollout is Ready.'),
+  networkPolicy: z
+    .enum(['Enforced', 'NotEnforced'])
+    .describe('What the sidecar found when it tested the policy.'),
+  provenance: z
+    .object({
+      taskDigest: digest.describe("The SHA-256 of the Task's spec."),
+      environment: name.describe("The Environment's name."),
+      images: z
+        .record(z.string(), z.string().max(1024))
+        .meta({ maxProperties: 8 })
+        .describe("Each container's image, as the node resolved it."),
+    })
+    .describe('What was graded by what.'),
+  readyAt: timestamp.describe('When the Rollout became Ready.'),
+  expiresAt: timestamp.describe("When the agent's clock runs out."),
+  gradingTimeoutSeconds: seconds.describe('How long grading may take.'),
+};
+
+const resultFields = {
+  reason: z.string().max(64).describe('Why the Rollout is in its phase, in one word.'),
+  message: z.string().max(MAX_MESSAGE_LENGTH).describe('The same for a person.'),
+  conditions: conditions.describe('`Ready` and `Finished`, for `kubectl wait`.'),
+  reward: z.number().min(0).max(1).describe('From 0 to 1. Present exactly when the phase is Graded.'),
+  passed: z.boolean().describe('Full success. Partial credit is not a pass.'),
+  subscores: z.array(subscoreSchema).max(MAX_SUBSCORES).describe('The parts of the reward.'),
+  artifacts: z
+    .object({
+      submission: digest.optional().describe('A tar archive of the files that were graded.'),
+      log: digest.optional().describe("The grader's log."),
+      result: digest.optional().describe('The outcome as JSON, with nothing shortened.'),
+    })
+    .describe('What the artifact store holds, by digest.'),
+  gradingAt: timestamp.describe('When the agent was cut off.'),
+  finishedAt: timestamp.describe('When the Rollout reached its last phase.'),
+};
+
+export const rolloutStatusSchema = z
+  .object({ ...claimFields, ...resultFields })
+  .partial()
+  .extend({
+    phase: z
+      .enum(['Pending', 'Ready', 'Grading', ...FINAL_PHASES])
+      .describe('Pending, Ready, Grading, then Graded, Failed or Cancelled.'),
+  })
+  .meta(
+    rules(
+      {
+        rule: `!(oldSelf.phase in ${JSON.stringify(FINAL_PHASES)}) || self == oldSelf`,
+        message: 'a finished result cannot be changed',
+      },
+      {
+        rule: "has(self.reward) == (self.phase == 'Graded') && has(self.passed) == has(self.reward)",
+        message: 'reward and passed are present exactly when the phase is Graded',
+      },
+      {
+        rule: "self.phase == oldSelf.phase || self.phase != 'Pending' && (self.phase != 'Ready' || oldSelf.phase == 'Pending')",
+        message: 'the phase cannot go back',
+      },
+      {
+        rule: "has(self.podUID) || self.phase in ['Pending', 'Failed', 'Cancelled']",
+        message: 'this phase needs a pod',
+      },
+      {
+        rule: '!has(oldSelf.podUID) || has(self.podUID) && self.podUID == oldSelf.podUID',
+        message: 'the pod cannot be replaced',
+      },
+    ),
+  );
+export type RolloutStatus = z.infer<typeof rolloutStatusSchema>;
+export type Claim = Required<Pick<RolloutStatus, keyof typeof claimFields>>;
+export type Artifacts = NonNullable<RolloutStatus['artifacts']>;
+
+/** The API server fills this in, so that a new Rollout has a phase without anybody's write. */
+export const INITIAL_STATUS: RolloutStatus = {
+  phase: 'Pending',
+  reason: 'Queued',
+  message: "Waiting for the controller, which serves only the namespaces in the chart's `namespaces` value.",
+};
+
+export interface Rollout extends KubeObject {
+  spec: RolloutSpec;
+  status: RolloutStatus;
+}
+
+export const ROLLOUTS: Resource<Rollout> = { apiVersion: API_VERSION, plural: 'rollouts' };
+
+export function isFinished({ status }: Rollout): boolean {
+  return FINAL_PHASES.some((phase) => phase === status.phase);
+}
+
+/** Whether the agent may still work. */
+export function isOpen({ spec, status }: Rollout): boolean {
+  return status.phase === 'Ready' && !spec.submit && !spec.cancel;
+}

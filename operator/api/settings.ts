@@ -1,0 +1,27 @@
+import { z } from 'zod';
+
+/** What the chart tells every service, as JSON in `ROLLYARD_SETTINGS`. */
+export const settingsSchema = z.object({
+  /** Where the services run. */
+  namespace: z.string(),
+  /** The prefix of the names of the chart's objects. */
+  name: z.string(),
+  /** The labels that the services' pods share. */
+  labels: z.record(z.string(), z.string()),
+  /** Where rollouts run. */
+  namespaces: z.array(z.string()),
+  graderImage: z.string(),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function gatewayService({ name, namespace }: Settings): {
+  name: string;
+  namespace: string;
+  host: string;
+} {
+  return { name: `${name}-gateway`, namespace, host: `${name}-gateway.${namespace}.svc` };
+}
+
+export function inEachNamespace({ namespaces }: Settings, labelSelector?: string): { namespace: string }[] {
+  return namespaces.map((namespace) => ({ namespace, ...(labelSelector && { labelSelector }) }));
+}

@@ -1,0 +1,75 @@
+// What the services and a pod's sidecar say to each other. Each message is signed over the pod's UID.
+import type { Args } from './args.ts';
+import type { Capability } from './environment.ts';
+import type { FaultReason } from './result.ts';
+import type { Claim } from './rollout.ts';
+import type { TaskSpec } from './task.ts';
+
+export const SIDECAR_PORT = 7070;
+export const ORDERS_PATH = '/orders';
+/** A sidecar that is still busy answers an order after this long, with how far it has got. */
+export const PATIENCE_MS = 5_000;
+
+export const MOUNTS = {
+  env: '/run/rollyard/env',
+  sandbox: '/run/rollyard/sandbox',
+  token: '/run/rollyard/token',
+};
+
+/** All that a pod knows before its assignment. It comes as JSON in `ROLLYARD_SIDECAR`. */
+export interface SidecarSettings {
+  publicKey: string;
+  gatewayHost: string;
+  capabilities: Capability[];
+  allowUnenforced: boolean;
+}
+
+export interface Claimant {
+  name: string;
+  uid: string;
+}
+
+export interface Assignment extends Pick<TaskSpec, 'visible' | 'hidden' | 'grader'> {
+  rollout: Claimant & { namespace: string; createdAt: string };
+  task: { name: string; digest: string };
+  args: Args;
+  seed: number;
+  timeoutSeconds: number;
+  gradingTimeoutSeconds: number;
+  /** A built-in agent always submits, so its silence at the end of the clock is a fault. */
+  expectsRunner: boolean;
+  storeGrant: string;
+}
+
+export interface Death {
+  container: 'env' | 'sandbox';
+  /** As the kubelet tells it, such as "OOMKilled, exit code 137". */
+  cause: string;
+}
+
+export type Order =
+  | { kind: 'report' | 'retire' | 'submit' }
+  | { kind: 'assign'; assignment: Assignment }
+  /** Only the controller can see that a container died by itself, in a pod that nobody disturbed. */
+  | { kind: 'death'; death: Death };
+
+export interface Ticket {
+  kind: 'tunnel';
+  capability: Capability;
+}
+
+/** The answer to every order. */
+export type SidecarState =
+  | { phase: 'starting'; waitingFor: string }
+  /** The pod reached a port that its NetworkPolicy forbids. */
+  | { phase: 'exposed' }
+  | { phase: 'warm' }
+  | { phase: 'staging'; rollout: Claimant }
+  | { phase: 'staged'; rollout: Claimant; taskDigest: string; networkPolicy: Claim['networkPolicy'] }
+  /** The Task cannot be staged or graded, in this pod or any other. */
+  | { phase: 'refused'; rollout: Claimant; reason: FaultReason; message: string }
+  | { phase: 'retired' };
+
+export function claimantIn(state: { phase: string; rollout?: Claimant } | undefined): Claimant | undefined {
+  return state?.rollout;
+}

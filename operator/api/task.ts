@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { argsSchema } from './args.ts';
+import { digestOf } from './digest.ts';
+import { digest, FREE_FORM, keyedBy, objectName, rules, seconds } from './fields.ts';
+import { MAX_BLOB_BYTES, MAX_PATH_LENGTH, MAX_PROMPT_LENGTH, MAX_TASK_FILES } from './limits.ts';
+import { API_VERSION, type KubeObject, type Resource } from './meta.ts';
+
+// Any run of characters without a slash, other than "." and "..".
+const SEGMENT = String.raw`([^/.][^/]*|\.[^/.][^/]*|\.\.[^/]+)`;
+
+const fileSchema = z
+  .object({
+    path: z
+      .string()
+      .max(MAX_PATH_LENGTH)
+      .regex(new RegExp(`^${SEGMENT}(/${SEGMENT})*$`))
+      .describe('A relative path, with no "." or ".." in it.'),
+    text: z.string().optional().describe('The content, as UTF-8 text.'),
+    base64: z.string().meta({ format: 'byte' }).optional().describe('The content, in base64.'),
+    stored: z
+      .object({
+        digest: digest.describe('The SHA-256 of the content.'),
+        size: z.int32().min(0).max(MAX_BLOB_BYTES).describe('Its length in bytes.'),
+      })
+      .optional()
+      .describe('Content that `rollyard sync` put in the artifact store.'),
+    executable: z.boolean().optional().describe('Whether the file may be run.'),
+  })
+  .meta(
+    rules({
+      rule: '[has(self.text), has(self.base64), has(self.stored)].exists_one(given, given)',
+      message: 'give exactly one of text, base64 and stored',
+    }),
+  );
+export type TaskFile = z.infer<typeof fileSchema>;
+
+const files = z.array(fileSchema).max(MAX_TASK_FILES).meta(keyedBy('path')).default([]);
+
+export const taskSpecSchema = z.object({
+  environment: objectName.describe('The Environment, in this namespace, whose pods run the Task.'),
+  prompt: z
+    .string()
+    .min(1)
+    .max(MAX_PROMPT_LENGTH)
+    .describe('What the agent is asked to do. `${args.NAME}` stands for an argument.'),
+  args: argsSchema.default({}).describe('Strings, numbers and booleans that a Rollout may override.'),
+  timeoutSeconds: seconds.default(900).describe("The agent's clock, unless a Rollout sets its own."),
+  visible: files.describe('Files staged in /workspace.'),
+  hidden: files.describe('Files that only the grader gets.'),
+  solution: files.describe('Files that the reference agent copies over /workspace.'),
+  grader: z
+    .object({
+      name: objectName.describe('Which grader: `verilog`.'),
+      options: z
+        .record(z.string(), z.unknown())
+        .meta(FREE_FORM)
+        .default({})
+        .describe('Settings, which that grader checks when a Rollout starts.'),
+    })
+    .describe('How a submission becomes a reward.'),
+});
+export type TaskSpec = z.infer<typeof taskSpecSchema>;
+
+export interface Task extends KubeObject {
+  spec: TaskSpec;
+}
+
+export const TASKS: Resource<Task> = { apiVersion: API_VERSION, plural: 'tasks' };
+
+export function inlineContent({ text, base64 }: TaskFile): Buffer {
+  return base64 === undefined ? Buffer.from(text ?? '') : Buffer.from(base64, 'base64');
+}
+
+export function totalBytes(list: readonly TaskFile[]): number {
+  return list.reduce((sum, file) => sum + (file.stored?.size ?? inlineContent(file).length), 0);
+}
+
+const digests = new WeakMap<TaskSpec, string>();
+
+/** The API server sorts keys, so equal specs that came from it have equal digests. */
+export function taskDigest({ spec }: Task): string {
+  const known = digests.get(spec) ?? digestOf(JSON.stringify(spec));
+  digests.set(spec, known);
+  return known;
+}

@@ -1,0 +1,94 @@
+import { isFinished, type Rollout, type RolloutRequest } from '../../api/rollout.ts';
+import { printJson, reportWaits, summaryOf, type OutputFlags } from '../output.ts';
+import type { Session } from '../session.ts';
+
+/** As shells report an end by SIGINT. */
+const INTERRUPTED = 130;
+
+interface StartFlags extends OutputFlags {
+  name?: string;
+  arg?: Record<string, string>;
+  seed?: number;
+  timeout?: number;
+}
+
+interface RunFlags extends StartFlags {
+  agent: 'reference' | 'none';
+  files?: string;
+}
+
+export async function run(session: Session, task: string, flags: RunFlags): Promise<void> {
+  const { rollouts } = session;
+  const copy =
+    flags.files === undefined ? undefined : await (await import('./files.ts')).prepareCopy(flags.files);
+  const created = await create(session, task, flags, copy ? undefined : { [flags.agent]: {} });
+
+  const rollout = await cancellingOnFailure(session, created, async () => {
+    if (!copy) return rollouts.finished(created, reportWaits());
+    const started = await rollouts.started(created, reportWaits());
+    if (isFinished(started)) return started;
+    await copy(session, started);
+    return rollouts.finished(await rollouts.end(started, 'submit'));
+  });
+  conclude(rollout, flags, 'Graded');
+}
+
+export async function start(session: Session, task: string, flags: StartFlags): Promise<void> {
+  const created = await create(session, task, flags);
+  const rollout = await cancellingOnFailure(session, created, () =>
+    session.rollouts.started(created, reportWaits()),
+  );
+  if (rollout.status.phase !== 'Ready') throw new Error(summaryOf(rollout));
+  if (flags.output) return printJson(rollout);
+  if (process.stderr.isTTY) console.error(rollout.status.prompt);
+  console.log(rollout.metadata.name);
+}
+
+export async function submit(session: Session, name: string, flags: OutputFlags): Promise<void> {
+  conclude(await end(session, name, 'submit'), flags, 'Graded');
+}
+
+export async function cancel(session: Session, name: string, flags: OutputFlags): Promise<void> {
+  const rollout = await end(session, name, 'cancel');
+  conclude(rollout, flags, rollout.status.phase);
+}
+
+async function create(
+  session: Session,
+  task: string,
+  flags: StartFlags,
+  agent?: RolloutRequest['agent'],
+): Promise<Rollout> {
+  await session.requireServed();
+  await session.requireTask(task);
+  const spec = { task, agent, args: flags.arg, seed: flags.seed, timeoutSeconds: flags.timeout };
+  return session.rollouts.create(spec, flags.name);
+}
+
+async function end({ rollouts }: Session, name: string, how: 'submit' | 'cancel'): Promise<Rollout> {
+  const rollout = await rollouts.get(name);
+  return isFinished(rollout) ? rollout : rollouts.finished(await rollouts.end(rollout, how), reportWaits());
+}
+
+/** Left alone, a Rollout whose work never arrived would time out, and be graded as if that were the answer. */
+async function cancellingOnFailure(
+  session: Session,
+  rollout: Rollout,
+  work: () => Promise<Rollout>,
+): Promise<Rollout> {
+  const giveUp = (): Promise<unknown> => Promise.allSettled([session.rollouts.end(rollout, 'cancel')]);
+  const interrupt = (): void => void giveUp().then(() => process.exit(INTERRUPTED));
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    return await work();
+  } catch (error) {
+    await giveUp();
+    throw error;
+  }
+}
+
+function conclude(rollout: Rollout, { output }: OutputFlags, success: Rollout['status']['phase']): void {
+  if (output) printJson(rollout);
+  else console.log(summaryOf(rollout));
+  if (rollout.status.phase !== success) process.exitCode = 1;
+}

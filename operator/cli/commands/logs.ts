@@ -1,0 +1,19 @@
+import { text } from 'node:stream/consumers';
+import { isFinished } from '../../api/rollout.ts';
+import { harmless, summaryOf } from '../output.ts';
+import type { Session } from '../session.ts';
+
+export async function logs(session: Session, name: string): Promise<void> {
+  const rollout = await session.rollouts.get(name);
+  const { metadata, status } = rollout;
+  if (!isFinished(rollout))
+    throw new Error(`Rollout "${name}" is ${status.phase}. It has a log once it is finished.`);
+  if (!status.artifacts?.log) {
+    console.error('The grader left no log. The status says:');
+    return console.log(summaryOf(rollout));
+  }
+  const owner = { namespace: metadata.namespace, kind: 'rollouts', id: metadata.uid } as const;
+  process.stdout.write(
+    harmless(await text(await (await session.gateway()).download(owner, status.artifacts.log))),
+  );
+}

@@ -1,0 +1,35 @@
+// Data goes to standard output, and progress to standard error.
+import type { Rollout } from '../api/rollout.ts';
+import type { Progress } from '../client/rollouts.ts';
+
+export interface OutputFlags {
+  output?: 'json';
+}
+
+/** Messages and logs quote what an agent wrote, which must not drive the user's terminal. */
+export function harmless(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, undefined, 2));
+}
+
+export function summaryOf({ metadata, status }: Rollout): string {
+  const { phase, reason, reward, message, subscores = [] } = status;
+  const headline = reward === undefined ? `${phase} (${reason})` : `${phase} (${reason}), reward ${reward}`;
+  const parts = subscores.map(
+    (part) => `  ${part.value}  ${part.name}${part.message ? `: ${part.message}` : ''}`,
+  );
+  return harmless([`${metadata.name}: ${headline}`, message, ...parts].join('\n'));
+}
+
+/** Says why a Rollout waits, once for each reason. */
+export function reportWaits(): Progress {
+  let last: string | undefined;
+  return ({ metadata, status }) => {
+    if (status.phase !== 'Pending' || status.reason === last) return;
+    last = status.reason;
+    console.error(`${metadata.name}: ${status.reason}: ${status.message}`);
+  };
+}

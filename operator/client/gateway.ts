@@ -1,0 +1,64 @@
+import type { Duplex, Readable } from 'node:stream';
+import { createWebSocketStream, WebSocket, type ClientOptions } from 'ws';
+import type { Capability } from '../api/environment.ts';
+import { blobPath, TOKEN_HEADER, tunnelPath, type BlobOwner } from '../api/gateway.ts';
+import { hasStatus, refusalIn, send, sendJson, type Destination } from '../api/http.ts';
+import type { ObjectName } from '../api/meta.ts';
+
+/** Where the gateway is, and a current token for it. */
+export type Route = () => Promise<Destination & { token: string }>;
+
+export class Gateway {
+  readonly #route: Route;
+
+  constructor(route: Route) {
+    this.#route = route;
+  }
+
+  /** A byte stream to one of a Ready Rollout's endpoints. */
+  async tunnel(rollout: ObjectName, capability: Capability): Promise<Duplex> {
+    const { url, options } = await this.#destination();
+    const socket = new WebSocket(url + tunnelPath(rollout, capability), {
+      ...(options as ClientOptions),
+      perMessageDeflate: false,
+      handshakeTimeout: 30_000,
+    });
+    return new Promise((resolve, reject) => {
+      socket
+        .on('error', reject)
+        .on('unexpected-response', (_request, response) => {
+          void refusalIn(response)
+            .then(reject, reject)
+            .finally(() => socket.terminate());
+        })
+        // In the same turn, since the endpoint's greeting may be right behind the handshake.
+        .on('open', () => resolve(createWebSocketStream(socket, { allowHalfOpen: false })));
+    });
+  }
+
+  async has(owner: BlobOwner, digest: string): Promise<boolean> {
+    try {
+      (await send(await this.#destination(), { method: 'HEAD', path: blobPath(owner, digest) })).resume();
+      return true;
+    } catch (error) {
+      if (hasStatus(error, 404)) return false;
+      throw error;
+    }
+  }
+
+  async upload(owner: BlobOwner, digest: string, body: Readable): Promise<void> {
+    await sendJson(await this.#destination(), { method: 'PUT', path: blobPath(owner, digest), body });
+  }
+
+  async download(owner: BlobOwner, digest: string): Promise<Readable> {
+    return send(await this.#destination(), { path: blobPath(owner, digest) });
+  }
+
+  async #destination(): Promise<Destination> {
+    const { url, options, token } = await this.#route();
+    return {
+      url,
+      options: { ...options, headers: { ...(options?.headers as object), [TOKEN_HEADER]: token } },
+    };
+  }
+}

@@ -1,0 +1,127 @@
+import type { Logger } from 'pino';
+import { hasStatus } from '../api/http.ts';
+import { keyOf } from '../api/meta.ts';
+import { isFinished, type Rollout } from '../api/rollout.ts';
+import type { Settings } from '../api/settings.ts';
+import { claimantIn } from '../api/sidecar.ts';
+import type { Kube } from '../kube/client.ts';
+import { WorkQueue, type Next } from '../kube/queue.ts';
+import type { Pod } from '../kube/resources.ts';
+import { warn } from '../kube/status.ts';
+import { LABELS, owningRollout, poolOf } from './pod/facts.ts';
+import { reconcilePod } from './pod/reconcile.ts';
+import { reconcilePool } from './pool/reconcile.ts';
+import { reconcileRollout } from './rollout/reconcile.ts';
+import { Sidecars, type Heard } from './sidecars.ts';
+import { World, type Keys } from './world.ts';
+
+/** Work that no client waits for stands back this long, so that it does not compete with a claim. */
+const STAND_BACK_MS = 100;
+
+/** Connects each change to the keys that it concerns. */
+export class Controller {
+  readonly #world: World;
+  readonly #log: Logger;
+  readonly #rollouts: WorkQueue;
+  readonly #pods: WorkQueue;
+  readonly #pools: WorkQueue;
+  #started = false;
+
+  constructor(kube: Kube, settings: Settings, keys: Keys, log: Logger) {
+    const sidecars = new Sidecars(keys.signing, (pod, heard) => this.#onSidecar(pod, heard));
+    const world = new World(kube, settings, keys, sidecars);
+    this.#world = world;
+    this.#log = log;
+    this.#rollouts = this.#queue('rollout', 64, (key) => reconcileRollout(world, key));
+    // A greeting may hold its worker for seconds, but costs only a connection.
+    this.#pods = this.#queue('pod', 256, (key) => reconcilePod(world, key));
+    this.#pools = this.#queue('pool', 16, (key) =>
+      reconcilePool(world, key, (rollout) => this.#wake(rollout)),
+    );
+
+    world.rollouts.onChange((rollout, change) => this.#onRollout(rollout, change === 'gone'));
+    world.pods.onChange((pod, change) => this.#onPod(pod, change === 'gone'));
+    world.tasks.onChange(({ metadata }) => this.#onDefinition(metadata.namespace));
+    world.environments.onChange(({ metadata }) => {
+      this.#pools.add(keyOf(metadata));
+      this.#onDefinition(metadata.namespace);
+    });
+    world.policies.onChange(({ metadata: { namespace, labels } }) => {
+      const pool = keyOf({ namespace, name: labels?.[LABELS.environment] ?? '' });
+      world.historyOf(pool).appliedPolicy = undefined;
+      this.#pools.add(pool);
+    });
+    world.apiServers.onChange(() => {
+      for (const { metadata } of world.environments.values()) this.#pools.add(keyOf(metadata));
+    });
+  }
+
+  async start(): Promise<void> {
+    await this.#world.start({ onError: (err) => this.#log.warn({ err }, 'A watch failed, and will resume') });
+    this.#started = true;
+    for (const queue of [this.#pods, this.#pools, this.#rollouts]) queue.start();
+  }
+
+  #queue(kind: string, concurrency: number, reconcile: (key: string) => Promise<Next>): WorkQueue {
+    const onError = (err: unknown, key: string): void => {
+      // A conflict only means that fresher data is on its way.
+      if (!hasStatus(err, 404, 409))
+        this.#log.warn({ err, [kind]: key }, 'Reconciling failed, and will be retried');
+    };
+    return new WorkQueue({ concurrency, reconcile, onError });
+  }
+
+  #wake({ metadata }: Rollout): void {
+    this.#rollouts.add(keyOf(metadata));
+  }
+
+  #onRollout(rollout: Rollout, isGone: boolean): void {
+    const { metadata, status } = rollout;
+    this.#wake(rollout);
+
+    const podNames = this.#world.sidecars.podsGivenTo(metadata.uid).map((pod) => pod.metadata.name);
+    for (const name of status.podName ? [status.podName, ...podNames] : podNames) {
+      this.#pods.add(keyOf({ namespace: metadata.namespace, name }), STAND_BACK_MS);
+    }
+
+    // A Pending Rollout that is past its first look found no pod, and is waiting for this.
+    const pool = this.#world.poolFor(rollout);
+    const isWaiting = status.phase === 'Pending' && status.conditions !== undefined;
+    if (pool) this.#pools.add(pool, isWaiting ? 0 : STAND_BACK_MS);
+
+    if (this.#started && !isGone && isFinished(rollout)) this.#onFinished(rollout);
+  }
+
+  #onFinished(rollout: Rollout): void {
+    const { phase, reason, reward } = rollout.status;
+    this.#log.info({ rollout: keyOf(rollout.metadata), phase, reason, reward }, 'Finished');
+    if (phase !== 'Failed') return;
+    warn(this.#world.kube, 'Rollout', rollout, rollout.status).catch((err: unknown) => {
+      this.#log.warn({ err, rollout: keyOf(rollout.metadata) }, 'An Event was not recorded');
+    });
+  }
+
+  #onPod(pod: Pod, isGone: boolean): void {
+    const claimant = this.#world.claimantOf(pod);
+    if (claimant) this.#rollouts.add(keyOf({ namespace: pod.metadata.namespace, name: claimant.name }));
+    if (isGone) this.#world.sidecars.forget(pod);
+    else this.#pods.add(keyOf(pod.metadata));
+    this.#pools.add(poolOf(pod), owningRollout(pod) ? STAND_BACK_MS : 0);
+  }
+
+  #onSidecar(pod: Pod, heard: Heard): void {
+    const key = keyOf(pod.metadata);
+    if (!this.#world.pods.get(key)) return this.#world.sidecars.forget(pod);
+    if (heard.phase === 'warm') this.#world.historyOf(poolOf(pod)).clearSetback();
+
+    const claimant = claimantIn(heard);
+    if (claimant)
+      this.#rollouts.add(keyOf({ namespace: pod.metadata.namespace, name: claimant.name }), STAND_BACK_MS);
+    this.#pods.add(key, heard.phase === 'retired' ? 0 : STAND_BACK_MS);
+    this.#pools.add(poolOf(pod), heard.phase === 'warm' ? 0 : STAND_BACK_MS);
+  }
+
+  #onDefinition(namespace: string): void {
+    for (const rollout of this.#world.pendingByNamespace.get(namespace)) this.#wake(rollout);
+  }
+}

@@ -1,0 +1,65 @@
+import { ownedBy } from '../../api/meta.ts';
+import { isFinished, type Rollout } from '../../api/rollout.ts';
+import type { Claimant } from '../../api/sidecar.ts';
+import type { Pod } from '../../kube/resources.ts';
+import { lastDeadlineMs } from '../rollout/deadlines.ts';
+import type { Heard } from '../sidecars.ts';
+import { ageMs, defectOf, hasRunningSidecar, LABELS, owningRollout } from './facts.ts';
+import { SAFE_TO_EVICT } from './template.ts';
+
+const UNREACHABLE_LIMIT_MS = 5 * 60_000;
+const BACKSTOP_SECONDS = 60;
+
+export interface Observed {
+  pod: Pod;
+  sidecar: Heard | undefined;
+  /** The Rollout that records the pod, owns it, or was given it by the sidecar. */
+  claimant: Claimant | undefined;
+  /** The present Rollout of the claimant's name. */
+  rollout: Rollout | undefined;
+}
+
+export type Step =
+  | { kind: 'rest' | 'greet' | 'delete' }
+  | { kind: 'adopt'; patch: object }
+  /** A spare that broke: its pool slows down, and says why. */
+  | { kind: 'discard'; defect: string };
+
+export function decide({ pod, sidecar, claimant, rollout }: Observed, nowMs: number): Step {
+  if (pod.metadata.deletionTimestamp) return { kind: 'rest' };
+  if (!claimant) return decideSpare(pod, sidecar, nowMs);
+  if (rollout?.metadata.uid !== claimant.uid || isFinished(rollout)) return { kind: 'delete' };
+  // Between the claim's first step and its second. Deleting now could race with the commit.
+  if (rollout.status.phase === 'Pending') return decideBroken(pod) ?? { kind: 'rest' };
+  if (rollout.status.podUID !== pod.metadata.uid) return { kind: 'delete' };
+  return owningRollout(pod) ? { kind: 'rest' } : { kind: 'adopt', patch: adoption(pod, rollout) };
+}
+
+function decideBroken(pod: Pod): Step | undefined {
+  const defect = defectOf(pod);
+  return defect === undefined ? undefined : { kind: 'discard', defect };
+}
+
+function decideSpare(pod: Pod, sidecar: Heard | undefined, nowMs: number): Step {
+  if (sidecar?.phase === 'retired') return { kind: 'delete' };
+  if (sidecar?.phase === 'unreachable' && ageMs(pod, nowMs) > UNREACHABLE_LIMIT_MS) {
+    return { kind: 'discard', defect: sidecar.message };
+  }
+  const isKnown = sidecar?.phase === 'warm' || sidecar?.phase === 'retiring';
+  return decideBroken(pod) ?? { kind: hasRunningSidecar(pod) && !isKnown ? 'greet' : 'rest' };
+}
+
+/** The claim's third step. With it, the pod ends even if no controller ever runs again. */
+function adoption(pod: Pod, rollout: Rollout): object {
+  // Kubernetes counts this deadline from the pod's start, which for a warm pod is long ago.
+  const lifetimeMs = lastDeadlineMs(rollout) - Date.parse(pod.metadata.creationTimestamp);
+  return {
+    metadata: {
+      uid: pod.metadata.uid,
+      labels: { [LABELS.rollout]: rollout.metadata.name },
+      annotations: { [SAFE_TO_EVICT]: 'false', 'karpenter.sh/do-not-disrupt': 'true' },
+      ownerReferences: ownedBy('Rollout', rollout),
+    },
+    spec: { activeDeadlineSeconds: Math.ceil(lifetimeMs / 1000) + BACKSTOP_SECONDS },
+  };
+}

@@ -1,0 +1,42 @@
+import { keyOf } from '../../api/meta.ts';
+import { ROLLOUTS } from '../../api/rollout.ts';
+import type { Next } from '../../kube/queue.ts';
+import { PODS } from '../../kube/resources.ts';
+import type { World } from '../world.ts';
+import { decide } from './decide.ts';
+import { ageMs, poolOf } from './facts.ts';
+
+export async function reconcilePod(world: World, key: string): Promise<Next> {
+  const { kube, sidecars } = world;
+  const pod = world.pods.get(key);
+  if (!pod) return 'done';
+
+  const claimant = world.claimantOf(pod);
+  const name = claimant && { namespace: pod.metadata.namespace, name: claimant.name };
+  const cached = name && world.rollouts.get(keyOf(name));
+  // The cache may not have heard yet of a Rollout that another controller served.
+  const rollout = name && cached?.metadata.uid !== claimant.uid ? await kube.get(ROLLOUTS, name) : cached;
+
+  const step = decide({ pod, sidecar: sidecars.lastHeard(pod), claimant, rollout }, Date.now());
+  switch (step.kind) {
+    case 'rest':
+      return 'done';
+    case 'greet': {
+      // A sidecar that answers holds its reply until it has news. One that does not is usually still booting.
+      const { phase } = await sidecars.order(pod, { kind: 'report' });
+      return {
+        afterMs: phase === 'unreachable' ? Math.min(Math.max(ageMs(pod, Date.now()) / 100, 20), 5_000) : 0,
+      };
+    }
+    case 'adopt':
+      world.pods.record(await kube.patch(PODS, pod.metadata, step.patch));
+      return 'done';
+    case 'discard':
+      world.historyOf(poolOf(pod)).noteCrash(pod.metadata.uid, step.defect, Date.now());
+      await kube.delete(PODS, pod);
+      return 'done';
+    case 'delete':
+      await kube.delete(PODS, pod);
+      return 'done';
+  }
+}

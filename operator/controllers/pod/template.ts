@@ -1,0 +1,151 @@
+import type { V1Container, V1EnvVar, V1PodSpec, V1Volume } from '@kubernetes/client-node';
+import { digestOf } from '../../api/digest.ts';
+import type { Environment, EnvironmentSpec } from '../../api/environment.ts';
+import { ownedBy } from '../../api/meta.ts';
+import { MOUNTS, SIDECAR_PORT, type SidecarSettings } from '../../api/sidecar.ts';
+import { LABELS, type ContainerName } from './facts.ts';
+
+/** The chart makes this account in each namespace, and its admission policy confines it. */
+const GRADER_ACCOUNT = 'rollyard-grader';
+const SHARED_GROUP = 1000;
+const USERS: Record<ContainerName, number> = { env: 1000, grader: 1001, sandbox: 1002 };
+
+export const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
+
+/** What every pod needs to know about this installation. */
+export interface Installation {
+  graderImage: string;
+  publicKey: string;
+  gatewayHost: string;
+}
+
+export interface PodTemplate {
+  metadata: { labels: Record<string, string>; [field: string]: unknown };
+  spec: V1PodSpec;
+}
+
+export function podTemplate(environment: Environment, installation: Installation): PodTemplate {
+  const { name, uid } = environment.metadata;
+  const spec = podSpec(environment.spec, installation);
+  return {
+    metadata: {
+      generateName: `${name}-`,
+      ownerReferences: ownedBy('Environment', environment),
+      labels: {
+        [LABELS.environment]: name,
+        [LABELS.template]: digestOf(JSON.stringify([uid, spec])).slice(-16),
+        // A mesh's proxy would be one more listener that the agent can reach.
+        'sidecar.istio.io/inject': 'false',
+        'istio.io/dataplane-mode': 'none',
+      },
+      annotations: { [SAFE_TO_EVICT]: 'true', 'linkerd.io/inject': 'disabled' },
+    },
+    spec,
+  };
+}
+
+function podSpec(spec: EnvironmentSpec, { graderImage, publicKey, gatewayHost }: Installation): V1PodSpec {
+  const { images, capabilities, network } = spec;
+  const settings: SidecarSettings = {
+    publicKey,
+    gatewayHost,
+    capabilities,
+    allowUnenforced: network.allowUnenforced,
+  };
+
+  function container(name: ContainerName, image: string, mounts: Record<string, string>): V1Container {
+    return {
+      name,
+      image,
+      imagePullPolicy: images.pullPolicy,
+      resources: spec.resources[name] as V1Container['resources'],
+      volumeMounts: Object.entries(mounts).map(([volume, mountPath]) => ({ name: volume, mountPath })),
+      securityContext: {
+        runAsUser: USERS[name],
+        runAsGroup: USERS[name],
+        readOnlyRootFilesystem: true,
+        allowPrivilegeEscalation: false,
+        capabilities: { drop: ['ALL'] },
+      },
+    };
+  }
+
+  return {
+    // The sidecar goes first, since its network check takes longest.
+    containers: [
+      {
+        ...container('grader', graderImage, {
+          'env-pipes': MOUNTS.env,
+          'sandbox-socket': MOUNTS.sandbox,
+          token: MOUNTS.token,
+        }),
+        ports: [{ name: 'sidecar', containerPort: SIDECAR_PORT }],
+        terminationMessagePolicy: 'FallbackToLogsOnError',
+        env: [
+          { name: 'ROLLYARD_SIDECAR', value: JSON.stringify(settings) },
+          fromField('POD_UID', 'metadata.uid'),
+          fromField('POD_IP', 'status.podIP'),
+        ],
+      },
+      container('sandbox', images.sandbox, {
+        'sandbox-socket': MOUNTS.sandbox,
+        'sandbox-tmp': '/tmp',
+        'sandbox-shm': '/dev/shm',
+      }),
+      container('env', images.env, {
+        'env-pipes': MOUNTS.env,
+        workspace: '/workspace',
+        'env-tmp': '/tmp',
+        'env-shm': '/dev/shm',
+      }),
+    ],
+    volumes: [
+      onDisk('workspace', spec.workspaceSize),
+      onDisk('env-tmp', spec.workspaceSize),
+      inMemory('env-shm', '64Mi'),
+      inMemory('env-pipes', '1Mi'),
+      onDisk('sandbox-tmp', '1Gi'),
+      inMemory('sandbox-shm', '64Mi'),
+      inMemory('sandbox-socket', '1Mi'),
+      TOKEN_VOLUME,
+    ],
+    restartPolicy: 'Never',
+    terminationGracePeriodSeconds: 2,
+    serviceAccountName: GRADER_ACCOUNT,
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    // Nothing listens there, so a lookup fails at once instead of waiting on the NetworkPolicy.
+    dnsPolicy: 'None',
+    dnsConfig: { nameservers: ['127.0.0.1'] },
+    securityContext: {
+      runAsNonRoot: true,
+      fsGroup: SHARED_GROUP,
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    imagePullSecrets: images.pullSecrets.map((name) => ({ name })),
+    runtimeClassName: spec.runtimeClassName,
+    ...spec.scheduling,
+  };
+}
+
+const TOKEN_VOLUME: V1Volume = {
+  name: 'token',
+  projected: {
+    sources: [
+      { serviceAccountToken: { path: 'token', expirationSeconds: 3600 } },
+      { configMap: { name: 'kube-root-ca.crt', items: [{ key: 'ca.crt', path: 'ca.crt' }] } },
+    ],
+  },
+};
+
+function onDisk(name: string, sizeLimit: string): V1Volume {
+  return { name, emptyDir: { sizeLimit } };
+}
+
+function inMemory(name: string, sizeLimit: string): V1Volume {
+  return { name, emptyDir: { sizeLimit, medium: 'Memory' } };
+}
+
+function fromField(name: string, fieldPath: string): V1EnvVar {
+  return { name, valueFrom: { fieldRef: { fieldPath } } };
+}

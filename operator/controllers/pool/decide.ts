@@ -1,0 +1,50 @@
+import type { Pod } from '../../kube/resources.ts';
+import type { Heard } from '../sidecars.ts';
+
+/** Starting a pod takes the node's CPU from running rollouts, so refilling is the slower of the two. */
+const MAX_STARTING = { forWaiting: 64, forRefill: 4 };
+
+/** A pod that no Rollout has. */
+export interface Spare {
+  pod: Pod;
+  sidecar: Heard | undefined;
+  /** Made from an earlier version of its Environment. */
+  outdated: boolean;
+}
+
+export interface Observed {
+  min: number;
+  max: number;
+  recentClaims: number;
+  /** Pending Rollouts without a pod. */
+  waiting: number;
+  /** Oldest first, and including every creation that has been answered. */
+  spares: readonly Spare[];
+  /** Set while the last attempt at a pod has failed. */
+  setback: 'pausing' | 'retrying' | undefined;
+}
+
+export interface Plan {
+  create: number;
+  retire: Spare[];
+}
+
+export function isWarm({ sidecar, outdated }: Spare): boolean {
+  return !outdated && sidecar?.phase === 'warm';
+}
+
+export function decide({ min, max, recentClaims, waiting, spares, setback }: Observed): Plan {
+  const wanted = waiting + Math.min(Math.max(recentClaims, min), max);
+  const warm = spares.filter(isWarm);
+  const starting = spares.filter((spare) => !spare.outdated && !isWarm(spare));
+
+  const unserved = Math.max(waiting - warm.length, 0);
+  const pace =
+    Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill) - starting.length;
+  const allowance = setback === undefined ? pace : Math.min(pace, setback === 'retrying' ? 1 : 0);
+
+  return {
+    create: Math.max(Math.min(wanted - warm.length - starting.length, allowance), 0),
+    retire: [...spares.filter(({ outdated }) => outdated), ...[...warm, ...starting].slice(wanted)],
+  };
+}

@@ -1,0 +1,56 @@
+import type { Obstacle } from './obstacles.ts';
+
+/** A pool keeps as many pods warm as were claimed this recently. */
+export const DEMAND_WINDOW_MS = 60_000;
+const FIRST_PAUSE_MS = 250;
+const MAX_PAUSE_MS = { refused: 2_000, crashed: 60_000 };
+
+/** What lately happened in one pool. Losing it costs a colder pool for a minute, and nothing else. */
+export class PoolHistory {
+  /** The NetworkPolicy known to be in place, as JSON. */
+  appliedPolicy: string | undefined;
+  /** The obstacle that the waiting Rollouts were last told of. */
+  announced: Obstacle | undefined;
+  statusWrittenAtMs = 0;
+
+  #claimTimesMs: number[] = [];
+  #setback: { obstacle: Obstacle; count: number; untilMs: number; podUID?: string } | undefined;
+
+  /** Why the last attempt at a pod came to nothing, and how long to leave it. */
+  get setback(): { obstacle: Obstacle; untilMs: number } | undefined {
+    return this.#setback;
+  }
+
+  noteClaim(nowMs: number): void {
+    this.#claimTimesMs.push(nowMs);
+  }
+
+  recentClaimTimesMs(nowMs: number): readonly number[] {
+    this.#claimTimesMs = this.#claimTimesMs.filter((atMs) => nowMs - atMs < DEMAND_WINDOW_MS);
+    return this.#claimTimesMs;
+  }
+
+  noteRefusal(obstacle: Obstacle, nowMs: number): void {
+    this.#noteSetback(obstacle, MAX_PAUSE_MS.refused, nowMs);
+  }
+
+  noteCrash(podUID: string, message: string, nowMs: number): void {
+    if (this.#setback?.podUID === podUID) return;
+    this.#noteSetback({ reason: 'PodCrashed', message }, MAX_PAUSE_MS.crashed, nowMs, podUID);
+  }
+
+  /** The API server took a pod. That says nothing yet about whether pods crash. */
+  noteCreation(): void {
+    if (this.#setback?.podUID === undefined) this.clearSetback();
+  }
+
+  clearSetback(): void {
+    this.#setback = undefined;
+  }
+
+  #noteSetback(obstacle: Obstacle, maxPauseMs: number, nowMs: number, podUID?: string): void {
+    const count = this.#setback?.count ?? 0;
+    const untilMs = nowMs + Math.min(maxPauseMs, FIRST_PAUSE_MS * 2 ** count);
+    this.#setback = { obstacle, count: count + 1, untilMs, podUID };
+  }
+}

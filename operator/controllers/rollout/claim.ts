@@ -1,0 +1,76 @@
+// The first two steps of a claim. The pod's own reconciler takes the third.
+import { GATEWAY_PORTS, sshUser, STORE_AUDIENCE, type StoreGrant } from '../../api/gateway.ts';
+import { keyOf } from '../../api/meta.ts';
+import type { Claim, Rollout } from '../../api/rollout.ts';
+import { gatewayService, type Settings } from '../../api/settings.ts';
+import type { Assignment } from '../../api/sidecar.ts';
+import { sign } from '../../api/signing.ts';
+import { taskDigest } from '../../api/task.ts';
+import type { Pod } from '../../kube/resources.ts';
+import { imagesOf } from '../pod/facts.ts';
+import type { Heard } from '../sidecars.ts';
+import type { World } from '../world.ts';
+import type { Terms } from './terms.ts';
+
+const GRANT_MARGIN_SECONDS = 3600;
+
+/** Reserves the pod before its first `await`, so that no other Rollout is offered it. */
+export async function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): Promise<Heard> {
+  const { name, namespace, uid, creationTimestamp } = rollout.metadata;
+  const { task, environment, args, seed, timeoutSeconds } = terms;
+  if (!world.claimantOf(pod)) world.historyOf(keyOf(environment.metadata)).noteClaim(Date.now());
+  world.sidecars.presume(pod, { phase: 'staging', rollout: { name, uid } });
+
+  const { gradingTimeoutSeconds } = environment.spec;
+  const grant: StoreGrant = { namespace, task: task.metadata.name, rolloutUID: uid };
+  const lifetime =
+    rollout.spec.startTimeoutSeconds + timeoutSeconds + gradingTimeoutSeconds + GRANT_MARGIN_SECONDS;
+  const assignment: Assignment = {
+    rollout: { name, namespace, uid, createdAt: creationTimestamp },
+    task: { name: task.metadata.name, digest: taskDigest(task) },
+    visible: task.spec.visible,
+    hidden: task.spec.hidden,
+    grader: task.spec.grader,
+    args,
+    seed,
+    timeoutSeconds,
+    gradingTimeoutSeconds,
+    expectsRunner: rollout.spec.agent !== undefined,
+    storeGrant: await sign(world.keys.signing, STORE_AUDIENCE, grant, lifetime),
+  };
+  return world.sidecars.order(pod, { kind: 'assign', assignment });
+}
+
+export interface Staged {
+  rollout: Rollout;
+  pod: Pod;
+  terms: Terms;
+  networkPolicy: Claim['networkPolicy'];
+}
+
+export function claimOf(
+  { rollout, pod, terms, networkPolicy }: Staged,
+  settings: Settings,
+  nowMs: number,
+): Claim {
+  const { task, environment } = terms;
+  return {
+    podName: pod.metadata.name,
+    podUID: pod.metadata.uid,
+    podIP: pod.status?.podIP ?? '',
+    prompt: terms.prompt,
+    seed: terms.seed,
+    endpoints: {
+      ssh: `ssh://${sshUser(rollout.metadata)}@${gatewayService(settings).host}:${GATEWAY_PORTS.ssh}`,
+    },
+    networkPolicy,
+    provenance: {
+      taskDigest: taskDigest(task),
+      environment: environment.metadata.name,
+      images: imagesOf(pod),
+    },
+    readyAt: new Date(nowMs).toISOString(),
+    expiresAt: new Date(nowMs + terms.timeoutSeconds * 1000).toISOString(),
+    gradingTimeoutSeconds: environment.spec.gradingTimeoutSeconds,
+  };
+}

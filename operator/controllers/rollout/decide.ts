@@ -1,0 +1,107 @@
+import type { Environment } from '../../api/environment.ts';
+import { failure, forfeit, type Outcome } from '../../api/result.ts';
+import { isFinished, type Rollout } from '../../api/rollout.ts';
+import type { Order } from '../../api/sidecar.ts';
+import type { Task } from '../../api/task.ts';
+import type { Pod } from '../../kube/resources.ts';
+import { causeOfDeath, conditionOf, defectOf, hasEnded } from '../pod/facts.ts';
+import type { Obstacle } from '../pool/obstacles.ts';
+import { expiryMs, lastDeadlineMs, startDeadlineMs } from './deadlines.ts';
+import { termsOf, type Terms } from './terms.ts';
+
+/** One `kubectl apply` may bring a Rollout a moment before its Task. */
+const ARRIVAL_GRACE_MS = 5_000;
+
+/** The one wait that is no cause for a warning. */
+export const POD_STARTING = { reason: 'PodStarting', message: 'A pod is starting.' };
+
+export interface Observed {
+  rollout: Rollout;
+  task?: Task;
+  environment?: Environment;
+  /** While Pending, a pod that it could have. Afterwards, the pod that it records. */
+  pod?: Pod;
+  obstacle?: Obstacle;
+}
+
+export type Step =
+  | { kind: 'claim'; pod: Pod; terms: Terms }
+  | { kind: 'explain'; reason: string; message: string; untilMs: number }
+  | { kind: 'order'; pod: Pod; order: Order }
+  | { kind: 'finish'; outcome: Outcome }
+  | { kind: 'wait'; untilMs: number }
+  | { kind: 'expire' };
+
+export function decide(observed: Observed, nowMs: number): Step {
+  const { rollout } = observed;
+  if (isFinished(rollout)) {
+    const untilMs = expiryMs(rollout);
+    return nowMs >= untilMs ? { kind: 'expire' } : { kind: 'wait', untilMs };
+  }
+  if (rollout.spec.cancel)
+    return finish({ phase: 'Cancelled', reason: 'Cancelled', message: 'Cancelled on request.' });
+  return rollout.status.phase === 'Pending' ? decidePending(observed, nowMs) : decideClaimed(observed, nowMs);
+}
+
+function finish(outcome: Outcome): Step {
+  return { kind: 'finish', outcome };
+}
+
+function decidePending({ rollout, task, environment, pod, obstacle }: Observed, nowMs: number): Step {
+  const terms = termsOf(rollout, task, environment);
+  if ('reason' in terms) {
+    const untilMs = Date.parse(rollout.metadata.creationTimestamp) + ARRIVAL_GRACE_MS;
+    const mayArrive = (!task || !environment) && nowMs < untilMs;
+    return mayArrive ? { kind: 'explain', ...terms, untilMs } : finish(failure(terms.reason, terms.message));
+  }
+
+  const untilMs = startDeadlineMs(rollout);
+  if (nowMs >= untilMs) {
+    const { reason, message } = obstacle ?? rollout.status;
+    const limit = rollout.spec.startTimeoutSeconds;
+    return finish(failure('StartTimeout', `No pod was ready within ${limit} s. ${reason}: ${message}`));
+  }
+  if (pod) return { kind: 'claim', pod, terms };
+  if (obstacle?.reason === 'NetworkPolicyNotEnforced')
+    return finish(failure(obstacle.reason, obstacle.message));
+  return { kind: 'explain', ...(obstacle ?? POD_STARTING), untilMs };
+}
+
+function decideClaimed({ rollout, pod }: Observed, nowMs: number): Step {
+  // A replacement pod would silently erase the agent's work.
+  if (!pod) return finish(failure('PodLost', `Pod ${rollout.status.podName} is gone.`));
+  const outcome = outcomeOfPod(pod);
+  if (outcome) return finish(outcome);
+
+  const untilMs = lastDeadlineMs(rollout);
+  if (nowMs >= untilMs) {
+    return rollout.status.phase === 'Grading'
+      ? finish(failure('GradingTimeout', 'The sidecar wrote no result by the grading deadline.'))
+      : finish(failure('SidecarLost', 'The sidecar fell silent, perhaps with its node.'));
+  }
+
+  // The sandbox first: once the workspace is handed over, the end of `env` no longer matters.
+  for (const container of ['sandbox', 'env'] as const) {
+    const cause = causeOfDeath(pod, container);
+    if (cause) return { kind: 'order', pod, order: { kind: 'death', death: { container, cause } } };
+  }
+  if (rollout.spec.submit && rollout.status.phase === 'Ready')
+    return { kind: 'order', pod, order: { kind: 'submit' } };
+  return { kind: 'wait', untilMs };
+}
+
+/** What became of the pod as a whole comes before what became of any container in it. */
+function outcomeOfPod(pod: Pod): Outcome | undefined {
+  const disruption = conditionOf(pod, 'DisruptionTarget');
+  const isGoing = pod.metadata.deletionTimestamp !== undefined || defectOf(pod) !== undefined;
+  // The condition alone may be a plan that is later dropped.
+  if (disruption?.status === 'True' && isGoing) {
+    return failure('PodDisrupted', `${disruption.reason}: ${disruption.message}`);
+  }
+  if (pod.status?.reason === 'Evicted') {
+    return forfeit('Evicted', `The pod was evicted for exceeding its own limits: ${pod.status.message}`);
+  }
+  if (pod.metadata.deletionTimestamp) return failure('PodLost', `Pod ${pod.metadata.name} was deleted.`);
+  if (hasEnded(pod) || causeOfDeath(pod, 'grader')) return failure('SidecarLost', defectOf(pod) ?? '');
+  return undefined;
+}

@@ -1,0 +1,44 @@
+import { ENVIRONMENTS } from '../../api/environment.ts';
+import { keyOf } from '../../api/meta.ts';
+import type { Rollout } from '../../api/rollout.ts';
+import { TASKS } from '../../api/task.ts';
+import { PODS, type Pod } from '../../kube/resources.ts';
+import { isWarm } from '../pool/decide.ts';
+import type { World } from '../world.ts';
+import type { Observed } from './decide.ts';
+
+export function observe(world: World, rollout: Rollout): Observed {
+  const { namespace } = rollout.metadata;
+  const { phase, podName = '' } = rollout.status;
+  if (phase !== 'Pending') {
+    return { rollout, pod: ifRecorded(rollout, world.pods.get(keyOf({ namespace, name: podName }))) };
+  }
+
+  const pool = world.poolFor(rollout);
+  if (pool === undefined) return { rollout };
+  const environment = world.environments.get(pool);
+  return {
+    rollout,
+    task: world.tasks.get(keyOf({ namespace, name: rollout.spec.task })),
+    environment,
+    pod: world.podGivenTo(rollout) ?? world.sparesIn(pool).find(isWarm)?.pod,
+    obstacle: environment && world.historyOf(pool).announced,
+  };
+}
+
+/** The same, with whatever a verdict could rest on read from the API server. */
+export async function observeAfresh(world: World, rollout: Rollout): Promise<Observed> {
+  const { kube } = world;
+  const { namespace } = rollout.metadata;
+  const { podName } = rollout.status;
+  if (podName)
+    return { rollout, pod: ifRecorded(rollout, await kube.get(PODS, { namespace, name: podName })) };
+
+  const task = await kube.get(TASKS, { namespace, name: rollout.spec.task });
+  const environment = task && (await kube.get(ENVIRONMENTS, { namespace, name: task.spec.environment }));
+  return { ...observe(world, rollout), task, environment };
+}
+
+function ifRecorded({ status }: Rollout, pod: Pod | undefined): Pod | undefined {
+  return pod?.metadata.uid === status.podUID ? pod : undefined;
+}

@@ -1,0 +1,89 @@
+import { failure, type Outcome } from '../../api/result.ts';
+import { ROLLOUTS, type Rollout, type RolloutStatus } from '../../api/rollout.ts';
+import { claimantIn } from '../../api/sidecar.ts';
+import { finishedStatus, historyOf, pendingStatus, readyStatus } from '../../api/status.ts';
+import { taskDigest } from '../../api/task.ts';
+import type { Next } from '../../kube/queue.ts';
+import { PODS, type Pod } from '../../kube/resources.ts';
+import { warn, writeStatus } from '../../kube/status.ts';
+import type { World } from '../world.ts';
+import { assign, claimOf } from './claim.ts';
+import { decide, POD_STARTING, type Step } from './decide.ts';
+import { observe, observeAfresh } from './observe.ts';
+import type { Terms } from './terms.ts';
+
+/** An order is repeated until the status shows that it took effect. */
+const REPEAT_ORDER_MS = 1_000;
+const AGAIN: Next = { afterMs: 0 };
+
+export async function reconcileRollout(world: World, key: string): Promise<Next> {
+  const rollout = world.rollouts.get(key);
+  if (!rollout || rollout.metadata.deletionTimestamp) return 'done';
+
+  let step = decide(observe(world, rollout), Date.now());
+  if (isFinal(step)) {
+    step = decide(await observeAfresh(world, rollout), Date.now());
+    // The cache is behind. A pod may only be reserved in the same turn as it was picked.
+    if (step.kind === 'claim') return { afterMs: 50 };
+  }
+
+  switch (step.kind) {
+    case 'claim':
+      return claim(world, rollout, step.pod, step.terms);
+    case 'explain':
+      await explain(world, rollout, step.reason, step.message);
+      return { afterMs: step.untilMs - Date.now() };
+    case 'order':
+      await world.sidecars.order(step.pod, step.order);
+      return { afterMs: REPEAT_ORDER_MS };
+    case 'finish':
+      return finish(world, rollout, step.outcome);
+    case 'wait':
+      return { afterMs: step.untilMs - Date.now() };
+    case 'expire':
+      await world.kube.delete(ROLLOUTS, rollout);
+      return 'done';
+  }
+}
+
+/** A result cannot be taken back, so none may rest on a cache. */
+function isFinal(step: Step): boolean {
+  return step.kind === 'finish' || (step.kind === 'order' && step.order.kind === 'death');
+}
+
+async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Promise<Next> {
+  const heard = await assign(world, rollout, pod, terms);
+  if (claimantIn(heard)?.uid !== rollout.metadata.uid) return AGAIN;
+  if (heard.phase === 'refused') return finish(world, rollout, failure(heard.reason, heard.message));
+
+  if (heard.phase !== 'staged') {
+    await explain(world, rollout, 'Staging', "The Task's files are being fetched from the artifact store.");
+  } else if (heard.taskDigest === taskDigest(terms.task)) {
+    const staged = { rollout, pod, terms, networkPolicy: heard.networkPolicy };
+    await write(world, rollout, readyStatus(claimOf(staged, world.settings, Date.now()), historyOf(rollout)));
+  } else {
+    // Writing first makes sure that nobody can still commit this pod.
+    await explain(world, rollout, 'TaskChanged', `The Task changed while ${pod.metadata.name} staged it.`);
+    await world.kube.delete(PODS, pod);
+    return { afterMs: REPEAT_ORDER_MS };
+  }
+  return AGAIN;
+}
+
+async function explain(world: World, rollout: Rollout, reason: string, message: string): Promise<void> {
+  const status = pendingStatus(reason, message, historyOf(rollout));
+  if (status.reason === rollout.status.reason && status.message === rollout.status.message) return;
+  await write(world, rollout, status);
+  if (reason !== rollout.status.reason && reason !== POD_STARTING.reason) {
+    await warn(world.kube, 'Rollout', rollout, status);
+  }
+}
+
+async function finish(world: World, rollout: Rollout, outcome: Outcome): Promise<Next> {
+  await write(world, rollout, finishedStatus(outcome, historyOf(rollout), new Date().toISOString()));
+  return AGAIN;
+}
+
+async function write(world: World, rollout: Rollout, status: RolloutStatus): Promise<void> {
+  world.rollouts.record(await writeStatus(world.kube, ROLLOUTS, rollout, status));
+}

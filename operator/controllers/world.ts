@@ -1,0 +1,165 @@
+import { ENVIRONMENTS, type Environment } from '../api/environment.ts';
+import { keyOf, nameOf, type KubeObject } from '../api/meta.ts';
+import { ROLLOUTS, type Rollout } from '../api/rollout.ts';
+import { gatewayService, inEachNamespace, type Settings } from '../api/settings.ts';
+import { claimantIn, type Claimant } from '../api/sidecar.ts';
+import type { Key } from '../api/signing.ts';
+import { TASKS, type Task } from '../api/task.ts';
+import { Index } from '../kube/cache-index.ts';
+import { Cache } from '../kube/cache.ts';
+import type { Kube } from '../kube/client.ts';
+import {
+  ENDPOINT_SLICES,
+  NETWORK_POLICIES,
+  PODS,
+  SERVICES,
+  type EndpointSlice,
+  type Pod,
+  type Service,
+} from '../kube/resources.ts';
+import type { WatchOptions } from '../kube/watch.ts';
+import { defectOf, LABELS, owningRollout, poolOf } from './pod/facts.ts';
+import { podTemplate, type PodTemplate } from './pod/template.ts';
+import { PoolHistory } from './pool/history.ts';
+import type { Spare } from './pool/decide.ts';
+import type { Heard, Sidecars } from './sidecars.ts';
+
+export interface Keys {
+  signing: Key;
+  publicPem: string;
+}
+
+/** Everything that the reconcilers observe. All of it can be rebuilt, so a restart loses nothing. */
+export class World {
+  readonly kube: Kube;
+  readonly settings: Settings;
+  readonly keys: Keys;
+  readonly sidecars: Sidecars;
+
+  readonly rollouts: Cache<Rollout>;
+  readonly tasks: Cache<Task>;
+  readonly environments: Cache<Environment>;
+  readonly pods: Cache<Pod>;
+  readonly policies: Cache<KubeObject>;
+  readonly gateway: Cache<Service>;
+  readonly apiServers: Cache<EndpointSlice>;
+
+  readonly podsByPool: Index<Pod>;
+  readonly pendingByNamespace: Index<Rollout>;
+  readonly #rolloutsByPodUID: Index<Rollout>;
+  readonly #unownedByPool: Index<Pod>;
+  readonly #histories = new Map<string, PoolHistory>();
+  readonly #templates = new WeakMap<Environment, { gatewayHost: string; template: PodTemplate }>();
+
+  constructor(kube: Kube, settings: Settings, keys: Keys, sidecars: Sidecars) {
+    this.kube = kube;
+    this.settings = settings;
+    this.keys = keys;
+    this.sidecars = sidecars;
+
+    const named = (namespace: string, name: string): [{ namespace: string; fieldSelector: string }] => [
+      { namespace, fieldSelector: `metadata.name=${name}` },
+    ];
+    this.rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
+    this.tasks = new Cache(kube, TASKS, inEachNamespace(settings));
+    this.environments = new Cache(kube, ENVIRONMENTS, inEachNamespace(settings));
+    this.pods = new Cache(kube, PODS, inEachNamespace(settings, `${LABELS.environment},${LABELS.template}`));
+    this.policies = new Cache(kube, NETWORK_POLICIES, inEachNamespace(settings, LABELS.environment));
+    this.gateway = new Cache(kube, SERVICES, named(settings.namespace, gatewayService(settings).name));
+    this.apiServers = new Cache(kube, ENDPOINT_SLICES, named('default', 'kubernetes'));
+
+    this.podsByPool = new Index(this.pods, poolOf);
+    this.#unownedByPool = new Index(this.pods, (pod) => (owningRollout(pod) ? undefined : poolOf(pod)));
+    this.#rolloutsByPodUID = new Index(this.rollouts, ({ status }) => status.podUID);
+    this.pendingByNamespace = new Index(this.rollouts, ({ metadata, status }) =>
+      status.phase === 'Pending' ? metadata.namespace : undefined,
+    );
+  }
+
+  async start(options: WatchOptions): Promise<void> {
+    const caches = [
+      this.rollouts,
+      this.tasks,
+      this.environments,
+      this.pods,
+      this.policies,
+      this.gateway,
+      this.apiServers,
+    ];
+    await Promise.all(caches.map((cache) => cache.start(options)));
+  }
+
+  /** A pod that some Rollout records is never a spare, whatever its label. */
+  claimantOf(pod: Pod): Claimant | undefined {
+    const [recorder] = this.#rolloutsByPodUID.get(pod.metadata.uid);
+    return recorder?.metadata ?? owningRollout(pod) ?? claimantIn(this.sidecars.lastHeard(pod));
+  }
+
+  /** The key of the Environment that a Rollout needs, once its Task is known. */
+  poolFor({ metadata: { namespace }, spec }: Rollout): string | undefined {
+    const task = this.tasks.get(keyOf({ namespace, name: spec.task }));
+    return task && keyOf({ namespace, name: task.spec.environment });
+  }
+
+  /** Oldest first. */
+  waitingIn(pool: string): Rollout[] {
+    return this.pendingByNamespace
+      .get(nameOf(pool).namespace)
+      .filter((rollout) => this.poolFor(rollout) === pool && !this.podGivenTo(rollout));
+  }
+
+  podGivenTo({ metadata }: Rollout): Pod | undefined {
+    return this.sidecars
+      .podsGivenTo(metadata.uid)
+      .map((pod) => this.pods.get(keyOf(pod.metadata)))
+      .find((pod) => pod && isUsable(pod));
+  }
+
+  /** Oldest first. */
+  sparesIn(pool: string): Spare[] {
+    const environment = this.environments.get(pool);
+    const current = environment && this.templateOf(environment)?.metadata.labels[LABELS.template];
+    return this.#unownedByPool
+      .get(pool)
+      .map((pod) => ({
+        pod,
+        sidecar: this.sidecars.lastHeard(pod),
+        outdated: pod.metadata.labels?.[LABELS.template] !== current,
+      }))
+      .filter(({ pod, sidecar }) => !this.claimantOf(pod) && !isRetiring(sidecar) && isUsable(pod));
+  }
+
+  /** Undefined while the gateway has no address to give to pods. */
+  templateOf(environment: Environment): PodTemplate | undefined {
+    const gatewayHost = this.gateway.get(keyOf(gatewayService(this.settings)))?.spec?.clusterIP;
+    if (!gatewayHost) return undefined;
+    const known = this.#templates.get(environment);
+    if (known?.gatewayHost === gatewayHost) return known.template;
+    const installation = {
+      gatewayHost,
+      graderImage: this.settings.graderImage,
+      publicKey: this.keys.publicPem,
+    };
+    const template = podTemplate(environment, installation);
+    this.#templates.set(environment, { gatewayHost, template });
+    return template;
+  }
+
+  historyOf(pool: string): PoolHistory {
+    const history = this.#histories.get(pool) ?? new PoolHistory();
+    this.#histories.set(pool, history);
+    return history;
+  }
+
+  forgetPool(pool: string): void {
+    this.#histories.delete(pool);
+  }
+}
+
+function isUsable(pod: Pod): boolean {
+  return !pod.metadata.deletionTimestamp && defectOf(pod) === undefined;
+}
+
+function isRetiring(sidecar: Heard | undefined): boolean {
+  return sidecar?.phase === 'retiring' || sidecar?.phase === 'retired';
+}

@@ -1,0 +1,103 @@
+import { LRUCache } from 'lru-cache';
+import PQueue from 'p-queue';
+import { digestOf } from '../api/digest.ts';
+import { GATEWAY_AUDIENCE, STORE_AUDIENCE, type BlobOwner, type StoreGrant } from '../api/gateway.ts';
+import { HttpError } from '../api/http.ts';
+import { GROUP } from '../api/meta.ts';
+import type { Rollout } from '../api/rollout.ts';
+import { claimedIssuer, verify, type Key } from '../api/signing.ts';
+import type { Kube } from '../kube/client.ts';
+import { ACCESS_REVIEWS, TOKEN_REVIEWS } from '../kube/resources.ts';
+
+const REVIEW_LIFETIME_MS = 30_000;
+/** Agents can reach the gateway, and must not be able to pass a flood on to the API server. */
+const MAX_REVIEWS = { running: 4, queued: 256 };
+
+/** An RBAC permission on a subresource that only the gateway serves. */
+export interface Permission {
+  namespace: string;
+  verb: 'get' | 'create';
+  resource: 'rollouts' | 'tasks';
+  subresource: 'tunnels' | 'blobs';
+}
+
+type Review = 'allowed' | 'forbidden' | 'unknown';
+
+export function grantAllows(
+  grant: StoreGrant,
+  { namespace, kind, id }: BlobOwner,
+  verb: Permission['verb'],
+): boolean {
+  if (namespace !== grant.namespace) return false;
+  return kind === 'tasks'
+    ? verb === 'get' && id === grant.task
+    : verb === 'create' && id === grant.rolloutUID;
+}
+
+/** Comparing hashes leaks nothing about the token through timing. */
+export function isTokenOf({ spec }: Rollout, token: string): boolean {
+  return token !== '' && spec.access?.tokenHash === digestOf(token);
+}
+
+/** Checks the three kinds of credential: a sidecar's grant, an agent's token, a Kubernetes identity. */
+export class Access {
+  readonly #kube: Kube;
+  readonly #publicKey: Key;
+  readonly #queue = new PQueue({ concurrency: MAX_REVIEWS.running });
+  readonly #reviews = new LRUCache<string, Review, { token: string; permission: Permission }>({
+    max: 10_000,
+    ttl: REVIEW_LIFETIME_MS,
+    fetchMethod: (_key, _stale, { context }) =>
+      this.#queue.add(() => this.#review(context.token, context.permission)),
+  });
+
+  constructor(kube: Kube, publicKey: Key) {
+    this.#kube = kube;
+    this.#publicKey = publicKey;
+  }
+
+  async requireBlobs(token: string, owner: BlobOwner, verb: Permission['verb']): Promise<void> {
+    if (claimedIssuer(token) !== 'rollyard') {
+      return this.require(token, {
+        namespace: owner.namespace,
+        verb,
+        resource: owner.kind,
+        subresource: 'blobs',
+      });
+    }
+    const grant = await verify<StoreGrant>(this.#publicKey, STORE_AUDIENCE, token);
+    if (!grant) throw unauthenticated();
+    if (!grantAllows(grant, owner, verb)) throw new HttpError(403, 'The grant is for something else.');
+  }
+
+  async require(token: string, permission: Permission): Promise<void> {
+    if (claimedIssuer(token) !== 'other') throw unauthenticated();
+    const key = digestOf(JSON.stringify([token, permission]));
+    if (!this.#reviews.has(key) && this.#queue.size >= MAX_REVIEWS.queued) {
+      throw new HttpError(429, 'Too many new credentials at once.');
+    }
+    const review = await this.#reviews.fetch(key, { context: { token, permission } });
+    if (review === 'allowed') return;
+    if (review !== 'forbidden') throw unauthenticated();
+    const { verb, resource, subresource, namespace } = permission;
+    throw new HttpError(
+      403,
+      `This identity may not ${verb} ${resource}/${subresource} in namespace "${namespace}".`,
+    );
+  }
+
+  async #review(token: string, permission: Permission): Promise<Review> {
+    const spec = { token, audiences: [GATEWAY_AUDIENCE] };
+    const { authenticated, audiences, user } = (await this.#kube.create(TOKEN_REVIEWS, undefined, { spec }))
+      .status;
+    if (!authenticated || !user || !audiences?.includes(GATEWAY_AUDIENCE)) return 'unknown';
+    const { status } = await this.#kube.create(ACCESS_REVIEWS, undefined, {
+      spec: { user: user.username, groups: user.groups, resourceAttributes: { group: GROUP, ...permission } },
+    });
+    return status.allowed ? 'allowed' : 'forbidden';
+  }
+}
+
+function unauthenticated(): HttpError {
+  return new HttpError(401, 'The token is missing, expired or not for this.');
+}

@@ -1,0 +1,56 @@
+import type { Socket } from 'node:net';
+import type { Capability } from '../api/environment.ts';
+import { TOKEN_HEADER } from '../api/gateway.ts';
+import { HttpError, httpUrl, messageOf, open, refusalIn } from '../api/http.ts';
+import { keyOf, type ObjectName } from '../api/meta.ts';
+import { isOpen, type Rollout } from '../api/rollout.ts';
+import { SIDECAR_PORT, type Ticket } from '../api/sidecar.ts';
+import { sign, type Key } from '../api/signing.ts';
+import type { Cache } from '../kube/cache.ts';
+
+/** A client may see Ready a moment before this cache does. */
+const CATCH_UP_MS = 2_000;
+
+/** The way from a Rollout's name to an endpoint in its pod. */
+export class Pods {
+  readonly #rollouts: Cache<Rollout>;
+  readonly #key: Key;
+
+  constructor(rollouts: Cache<Rollout>, key: Key) {
+    this.#rollouts = rollouts;
+    this.#key = key;
+  }
+
+  find(name: ObjectName): Promise<Rollout | undefined> {
+    return this.#rollouts.until(keyOf(name), ({ status }) => status.phase !== 'Pending', CATCH_UP_MS);
+  }
+
+  /** The caller has checked who is asking. The sidecar has the last word on whether it is too late. */
+  async dial(rollout: Rollout, capability: Capability): Promise<Socket> {
+    const { podIP, podUID, phase } = rollout.status;
+    if (!isOpen(rollout) || !podIP || !podUID) {
+      const state = phase === 'Ready' ? 'ending' : phase;
+      throw new HttpError(
+        409,
+        `Rollout "${rollout.metadata.name}" is ${state}, and takes connections only while Ready.`,
+      );
+    }
+    const ticket = await sign(this.#key, podUID, { kind: 'tunnel', capability } satisfies Ticket);
+    const headers = { connection: 'upgrade', upgrade: 'tcp', [TOKEN_HEADER]: ticket };
+    return new Promise((resolve, reject) => {
+      open(
+        { url: httpUrl(podIP, SIDECAR_PORT), options: { agent: false } },
+        { path: '/', headers, timeoutMs: 10_000 },
+      )
+        .on('upgrade', (_response, socket, head) => {
+          socket.setTimeout(0).setNoDelay(true).setKeepAlive(true, 30_000).unshift(head);
+          resolve(socket.on('error', () => {}));
+        })
+        .on('response', (response) => void refusalIn(response).then(reject, reject))
+        .on('error', (error) =>
+          reject(new HttpError(502, `The Rollout's pod does not answer: ${messageOf(error)}`)),
+        )
+        .end();
+    });
+  }
+}

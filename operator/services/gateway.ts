@@ -1,0 +1,32 @@
+import { createServer } from 'node:net';
+import { GATEWAY_PORTS } from '../api/gateway.ts';
+import { ROLLOUTS } from '../api/rollout.ts';
+import { inEachNamespace } from '../api/settings.ts';
+import { readPrivateKey, readPublicKey } from '../api/signing.ts';
+import { Access } from '../gateway/access.ts';
+import { httpServer } from '../gateway/http.ts';
+import { Pods } from '../gateway/pods.ts';
+import { sshServer } from '../gateway/ssh/server.ts';
+import { VolumeStore } from '../gateway/volume-store.ts';
+import { Cache } from '../kube/cache.ts';
+import { readKey } from './keys.ts';
+import { exitOnSigterm, type Service } from './service.ts';
+
+const STORE_MOUNT = '/var/lib/rollyard';
+
+export const run: Service = async (kube, settings, log) => {
+  exitOnSigterm();
+  const rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
+  await rollouts.start({ onError: (err) => log.warn({ err }, 'A watch failed, and will resume') });
+  const pods = new Pods(rollouts, await readPrivateKey(await readKey('signing-key')));
+  const access = new Access(kube, await readPublicKey(await readKey('signing-key.pub')));
+  const store = await VolumeStore.open(STORE_MOUNT);
+
+  // The canary opens first: a sidecar that finds HTTP open and the canary shut concludes that a policy shut it.
+  createServer((socket) => socket.destroy()).listen(GATEWAY_PORTS.canary);
+  sshServer(await readKey('ssh-host-key'), pods, log).listen(GATEWAY_PORTS.ssh);
+  const app = await httpServer({ access, store, pods }, log);
+  await app.ready();
+  app.server.listen(GATEWAY_PORTS.http);
+  log.info(GATEWAY_PORTS, 'Listening');
+};

@@ -1,0 +1,64 @@
+// The chart's hook. Helm neither upgrades CRDs nor installs one beside its instances, and a key made
+// in a template would change with every render.
+import pRetry from 'p-retry';
+import { z } from 'zod';
+import { crdOf, KINDS } from '../api/crds.ts';
+import { ENVIRONMENTS } from '../api/environment.ts';
+import { hasStatus } from '../api/http.ts';
+import { API_VERSION, type Resource } from '../api/meta.ts';
+import { TASKS } from '../api/task.ts';
+import type { Kube, Manifest } from '../kube/client.ts';
+import { CRDS, NAMESPACES, SECRETS } from '../kube/resources.ts';
+import { readTaskFolders } from '../tasks/folder.ts';
+import { taskManifest } from '../tasks/manifest.ts';
+import { generateKeys } from './keys.ts';
+import type { Service } from './service.ts';
+
+const TASKS_FOLDER = '/opt/rollyard/tasks';
+
+const builtInsSchema = z.object({ environments: z.record(z.string(), z.unknown()), tasks: z.boolean() });
+
+export const run: Service = async (kube, settings, log) => {
+  const builtIns = builtInsSchema.parse(JSON.parse(process.env.ROLLYARD_BUILT_INS ?? '{}'));
+  const folders = builtIns.tasks ? await readTaskFolders(TASKS_FOLDER) : [];
+
+  await Promise.all(KINDS.map((kind) => kube.apply(CRDS, crdOf(kind))));
+  const keys = {
+    metadata: { name: `${settings.name}-keys`, labels: settings.labels },
+    stringData: generateKeys(),
+  };
+  await unlessPresent(kube.create(SECRETS, settings.namespace, keys));
+
+  for (const namespace of settings.namespaces) {
+    await unlessPresent(kube.create(NAMESPACES, undefined, { metadata: { name: namespace } }));
+    for (const [name, spec] of Object.entries(builtIns.environments)) {
+      await apply(kube, ENVIRONMENTS, {
+        apiVersion: API_VERSION,
+        kind: 'Environment',
+        metadata: { name, namespace },
+        spec,
+      });
+    }
+    for (const folder of folders)
+      await apply(kube, TASKS, await taskManifest(folder, namespace, refuseUpload));
+    log.info(
+      { namespace, environments: Object.keys(builtIns.environments), tasks: folders.length },
+      'Prepared',
+    );
+  }
+};
+
+async function unlessPresent(creation: Promise<unknown>): Promise<void> {
+  await creation.catch((error: unknown) => {
+    if (!hasStatus(error, 409)) throw error;
+  });
+}
+
+/** The API server takes a moment to start serving a new or changed CRD. */
+async function apply(kube: Kube, resource: Resource<unknown>, manifest: Manifest): Promise<void> {
+  await pRetry(() => kube.apply(resource, manifest), { retries: 8, minTimeout: 100, maxTimeout: 2_000 });
+}
+
+function refuseUpload({ source }: { source: string }): never {
+  throw new Error(`${source} is too large for a built-in Task: the store does not run yet.`);
+}

@@ -1,0 +1,17 @@
+import { readFile } from 'node:fs/promises';
+import { GATEWAY_PORTS } from '../api/gateway.ts';
+import { httpUrl } from '../api/http.ts';
+import { gatewayService } from '../api/settings.ts';
+import { Gateway } from '../client/gateway.ts';
+import { startRunner } from '../runner/runner.ts';
+import { exitOnSigterm, type Service } from './service.ts';
+
+const TOKEN_FILE = '/run/rollyard/gateway/token';
+
+export const run: Service = async (kube, settings, log) => {
+  exitOnSigterm();
+  const url = httpUrl(gatewayService(settings).host, GATEWAY_PORTS.http);
+  const gateway = new Gateway(async () => ({ url, token: await readFile(TOKEN_FILE, 'utf8') }));
+  await startRunner(kube, gateway, settings, log);
+  log.info('Running');
+};

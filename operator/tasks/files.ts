@@ -1,0 +1,26 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+
+export interface LocalFile {
+  /** Relative to the folder that was listed, with slashes. */
+  path: string;
+  source: string;
+  kind: 'file' | 'link' | 'special';
+  size: number;
+  executable: boolean;
+}
+
+/** Everything under a folder but its folders, in a fixed order. Links are listed and not followed. */
+export async function listFiles(folder: string): Promise<LocalFile[]> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files = entries
+    .filter((entry) => !entry.isDirectory())
+    .map(async (entry): Promise<LocalFile> => {
+      const source = join(entry.parentPath, entry.name);
+      const path = relative(folder, source).replaceAll(sep, '/');
+      const { size, mode } = entry.isFile() ? await stat(source) : { size: 0, mode: 0 };
+      const kind = entry.isFile() ? 'file' : entry.isSymbolicLink() ? 'link' : 'special';
+      return { path, source, kind, size, executable: (mode & 0o100) !== 0 };
+    });
+  return (await Promise.all(files)).sort((a, b) => (a.path < b.path ? -1 : 1));
+}

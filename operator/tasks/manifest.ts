@@ -1,0 +1,39 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
+import { KiB } from '../api/limits.ts';
+import { API_VERSION } from '../api/meta.ts';
+import type { TaskFile } from '../api/task.ts';
+import type { Manifest } from '../kube/client.ts';
+import type { LocalFile } from './files.ts';
+import { GROUPS, type Group, type TaskFolder } from './folder.ts';
+
+/** Small files travel in the Task itself, which saves each Rollout a trip to the store. */
+const MAX_INLINE_BYTES = { file: 32 * KiB, task: 128 * KiB };
+
+/** Puts a file in the artifact store, and resolves with its digest. */
+export type Upload = (file: LocalFile) => Promise<string>;
+
+export async function taskManifest(folder: TaskFolder, namespace: string, upload: Upload): Promise<Manifest> {
+  let roomBytes = MAX_INLINE_BYTES.task;
+
+  async function describe(file: LocalFile): Promise<TaskFile> {
+    const { path, size } = file;
+    const entry = { path, ...(file.executable && { executable: true }) };
+    if (size > Math.min(roomBytes, MAX_INLINE_BYTES.file))
+      return { ...entry, stored: { digest: await upload(file), size } };
+    roomBytes -= size;
+    const content = await readFile(file.source);
+    const isText = isUtf8(content) && !content.includes(0);
+    return isText ? { ...entry, text: content.toString() } : { ...entry, base64: content.toString('base64') };
+  }
+
+  const files: Partial<Record<Group, TaskFile[]>> = {};
+  for (const group of GROUPS) files[group] = await Promise.all(folder.files[group].map(describe));
+  const { labels, ...spec } = folder.settings;
+  return {
+    apiVersion: API_VERSION,
+    kind: 'Task',
+    metadata: { name: folder.name, namespace, labels },
+    spec: { ...spec, ...files },
+  };
+}
