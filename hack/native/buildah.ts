@@ -7,6 +7,8 @@ import { STATE } from '../lib/paths.ts';
 import { run, type Command } from '../lib/run.ts';
 
 const HOME = join(STATE, 'buildah');
+const STORE = join(HOME, 'images');
+const RUN_ROOT = join(HOME, 'run');
 const TRUST_STORE = '/etc/ssl/certs/ca-certificates.crt';
 
 /**
@@ -15,10 +17,31 @@ const TRUST_STORE = '/etc/ssl/certs/ca-certificates.crt';
  */
 const IN_PRIVATE_STORE = 'mount -o bind,X-mount.mkdir "$0" /var/lib/containers && TMPDIR=$0 exec "$@"';
 
-export async function buildah(...words: Command): Promise<string> {
+async function runInPrivateStore(command: Command): Promise<string> {
   await mkdir(HOME, { recursive: true });
-  const store = [`--root=${HOME}/images`, `--runroot=${HOME}/run`, '--storage-driver=overlay'];
-  return run(['unshare', '--mount', 'sh', '-c', IN_PRIVATE_STORE, HOME, 'buildah', ...store, ...words]);
+  return run(['unshare', '--mount', 'sh', '-c', IN_PRIVATE_STORE, HOME, ...command]);
+}
+
+export function buildah(...words: Command): Promise<string> {
+  return runInPrivateStore([
+    'buildah',
+    `--root=${STORE}`,
+    `--runroot=${RUN_ROOT}`,
+    '--storage-driver=overlay',
+    ...words,
+  ]);
+}
+
+/** Adds only the layers that the OCI layout lacks. `buildah push` would compress every layer anew. */
+export async function exportToLayout(reference: string, layout: string): Promise<void> {
+  const source = `containers-storage:[overlay@${STORE}+${RUN_ROOT}]${reference}`;
+  await runInPrivateStore([
+    'skopeo',
+    'copy',
+    '--dest-oci-accept-uncompressed-layers',
+    source,
+    `oci:${layout}:${reference}`,
+  ]);
 }
 
 export async function buildImage(build: Omit<Build, 'baseImages'>, context: string): Promise<void> {

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { CTR } from '../cluster/provider.ts';
 import { STATE } from '../lib/paths.ts';
 import { run } from '../lib/run.ts';
-import { buildah } from './buildah.ts';
+import { exportToLayout } from './buildah.ts';
 import { inNode } from './node.ts';
 
-/** An OCI layout, kept between builds because buildah skips the layers that are already in it. */
+/** An OCI layout, kept between builds so that each layer is exported once. */
 const LAYOUT = join(STATE, 'oci');
 
 interface Descriptor {
@@ -25,7 +25,7 @@ export async function loadImage(reference: string): Promise<void> {
 /** Makes the image the only one in the layout's index, and returns the digests of all its parts. */
 async function exportImage(reference: string): Promise<string[]> {
   await rm(join(LAYOUT, 'index.json'), { force: true });
-  await buildah('push', '--disable-compression', reference, `oci:${LAYOUT}:${reference}`);
+  await exportToLayout(reference, LAYOUT);
   const {
     manifests: [manifest],
   } = await readJson<{ manifests: [Descriptor] }>('index.json');

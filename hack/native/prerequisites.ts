@@ -26,6 +26,7 @@ const SYSTEM_PACKAGES = {
   mmdebstrap: 'mmdebstrap',
   nftables: 'nft',
   runc: 'runc',
+  skopeo: 'skopeo',
   socat: 'socat',
 };
 
