@@ -20,25 +20,22 @@ interface Source extends Outline {
 export function planBuild(files: Files, top: string): BuildPlan {
   const paths = [...files.keys()].sort();
   const includeFolders = [...new Set([SOURCES, ...paths.map(dirname)])];
-  const sources = new Map(
-    [...files].map(([path, content]) => [path, { path, ...outlineOf(content.toString('latin1')) }]),
-  );
+  const sourceAt = lazySources(files);
+  const sourcesMatching = (pattern: RegExp): Source[] =>
+    paths.filter((path) => pattern.test(path)).flatMap((path) => sourceAt(path) ?? []);
   const includesOf = ({ path, includes }: Source): Source[] =>
-    [...includes].flatMap(
-      (name) =>
-        [dirname(path), '.', ...includeFolders]
-          .values()
-          .map((folder) => sources.get(join(folder, name)))
-          .find((source) => source !== undefined) ?? [],
-    );
+    [...includes].flatMap((name) => {
+      const folder = [dirname(path), '.', ...includeFolders].find((each) => files.has(join(each, name)));
+      return folder === undefined ? [] : (sourceAt(join(folder, name)) ?? []);
+    });
 
-  const units = paths.filter((path) => /\.s?v$/.test(path)).flatMap((path) => sources.get(path) ?? []);
+  const units = sourcesMatching(/\.s?v$/);
   const declarers = declarersByName(units);
   const topFile = declarers.get(top);
   if (!topFile) return { files: [], includeFolders };
 
   // Files of bare declarations and directives act on what follows without being named by it.
-  const fragments = new Set([...sources.values()].flatMap(includesOf));
+  const fragments = new Set(sourcesMatching(/\.s?vh?$/).flatMap(includesOf));
   const preludes = units.filter(
     (unit) => unit.modules.size + unit.packages.size === 0 && !fragments.has(unit),
   );
@@ -46,6 +43,16 @@ export function planBuild(files: Files, top: string): BuildPlan {
   const ordered = dependencyOrder([...preludes, topFile], declarers, includesOf);
   const included = new Set(ordered.flatMap(includesOf));
   return { files: ordered.filter((source) => !included.has(source)).map(({ path }) => path), includeFolders };
+}
+
+/** Outlines a file when it is first wanted, so that a leftover waveform costs nothing. */
+function lazySources(files: Files): (path: string) => Source | undefined {
+  const sources = new Map<string, Source>();
+  return (path) => {
+    const content = files.get(path);
+    if (content && !sources.has(path)) sources.set(path, { path, ...outlineOf(content.toString('latin1')) });
+    return sources.get(path);
+  };
 }
 
 function namesIn({ modules, packages, macros }: Source): string[] {

@@ -41,9 +41,14 @@ export async function compile({ contract, sources }: Design): Promise<Compilatio
     const audit = auditProgram(compiled, contract);
     if (!audit.accepted) return { ...audit, diagnostics };
     const programPath = join(tmpdir(), `${randomUUID()}.vvp`);
-    writeFileSync(programPath, audit.program, 'latin1');
+    writeFileSync(programPath, lengthenPackageNames(audit.program), 'latin1');
     return { accepted: true, diagnostics, programPath };
   });
+}
+
+/** cocotb 2.0 aborts on a package with a one-letter name. By now, nothing refers to it by name. */
+function lengthenPackageNames(program: string): string {
+  return program.replace(/^(S_\w+ \.scope package, ".)"/gm, '$1_"');
 }
 
 function compilerArgv({ files, includeFolders }: BuildPlan, top: string): string[] {

@@ -27,7 +27,7 @@ class Bench:
                 self.dut[name].value = value
         await self.settled
         if self.expected is not None:
-            assert str(self.dut.counter.value) == f"{self.expected:08b}"
+            assert self.dut.counter.value == self.expected
 
     async def rise(self):
         if self.driven["rst"]:

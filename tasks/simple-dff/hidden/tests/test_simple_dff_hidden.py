@@ -23,7 +23,7 @@ class Bench:
         self.dut[name].value = value
         await Timer(10, unit="us")
         if self.expected is not None:
-            assert str(self.dut.q.value) == str(self.expected)
+            assert self.dut.q.value == self.expected
 
     async def cycle(self, d, before=(), after=()):
         """Clocks `d` in. `before` and `after` are what `d` does while the clock is low and high."""
