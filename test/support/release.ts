@@ -1,0 +1,53 @@
+import { execa } from 'execa';
+import { expect } from '@jest/globals';
+import { PODS } from '../../operator/kube/resources.ts';
+import { eventually } from './eventually.ts';
+import { kube, Site } from './site.ts';
+
+/** A release of its own, in a namespace of its own, for tests that break things. */
+export class Release extends Site {
+  constructor(name: string) {
+    const namespace = `${name}-${Date.now().toString(36)}`;
+    super(namespace, namespace, `${name}-rollyard`);
+  }
+
+  helm(verb: string, args: string[] = [], input = '') {
+    return execa('helm', [verb, this.release, ...args, '-n', this.system], { input });
+  }
+
+  async install(values: object = {}) {
+    const files = ['-f', '.local/images.yaml', '-f', '-'];
+    await this.helm(
+      'upgrade',
+      ['charts/rollyard', '--install', '--create-namespace', '--wait', ...files],
+      JSON.stringify(values),
+    );
+  }
+
+  async remove() {
+    await this.helm('uninstall', ['--ignore-not-found']);
+    await this.kubectl(['delete', 'namespace', this.namespace, '--wait=false']);
+  }
+
+  async servicePods(component: string) {
+    const labelSelector = `app.kubernetes.io/component=${component}`;
+    return (await kube.list(PODS, { namespace: this.system, labelSelector })).items;
+  }
+
+  async scale(component: string, replicas: number) {
+    const deployment = `deployment/${this.release}-${component}`;
+    await this.kubectl(['scale', deployment, `--replicas=${replicas}`]);
+    await eventually(async () => expect(await this.servicePods(component)).toHaveLength(replicas));
+    await this.kubectl(['rollout', 'status', deployment]);
+  }
+
+  /** Does something during an outage of one service. */
+  async without<T>(component: string, during: () => Promise<T>) {
+    await this.scale(component, 0);
+    try {
+      return await during();
+    } finally {
+      await this.scale(component, 1);
+    }
+  }
+}

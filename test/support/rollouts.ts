@@ -1,0 +1,32 @@
+import { text } from 'node:stream/consumers';
+import type { Rollout } from '../../operator/api/rollout.ts';
+import { copyToWorkspace, logIn } from '../../operator/client/shell.ts';
+import { site, type Site } from './site.ts';
+
+export const RIGHT_DFF =
+  'module dff(input clk, input d, output reg q); always @(posedge clk) q <= d; endmodule\n';
+export const ENDLESS_DFF =
+  'module dff(input clk, input d, output reg q); initial forever #0 q = ~q; endmodule\n';
+
+export async function write(rollout: Rollout, files: Record<string, string>, where: Site = site) {
+  const shell = await logIn(await where.gateway.tunnel(rollout.metadata, 'ssh'));
+  const entries = Object.entries(files).map(([path, content]) => ({ path, content: Buffer.from(content) }));
+  await copyToWorkspace(shell, entries).finally(() => shell.end());
+}
+
+export async function artifact({ metadata }: Rollout, digest: string, where: Site = site) {
+  return where.gateway.download(
+    { namespace: metadata.namespace, kind: 'rollouts', id: metadata.uid },
+    digest,
+  );
+}
+
+/** Writes files over the workspace of a real Rollout, and submits it. */
+export async function grade(task: string, files: Record<string, string>) {
+  const rollout = await site.start({ task });
+  await write(rollout, files);
+  const status = await site.submit(rollout);
+  const log = status.artifacts?.log ? await text(await artifact(rollout, status.artifacts.log)) : '';
+  await site.rollouts.delete(rollout);
+  return { status, log };
+}

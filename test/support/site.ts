@@ -1,0 +1,113 @@
+import { execa, type Options } from 'execa';
+import { ENVIRONMENTS } from '../../operator/api/environment.ts';
+import { API_VERSION } from '../../operator/api/meta.ts';
+import type { Rollout, RolloutRequest } from '../../operator/api/rollout.ts';
+import { TASKS } from '../../operator/api/task.ts';
+import { Gateway } from '../../operator/client/gateway.ts';
+import { Rollouts } from '../../operator/client/rollouts.ts';
+import { throughApiServer } from '../../operator/client/route.ts';
+import { Kube } from '../../operator/kube/client.ts';
+import { PODS } from '../../operator/kube/resources.ts';
+
+// Tests kill pods and install charts, which must never happen to somebody's real cluster.
+if (process.env.KUBECONFIG !== `${process.cwd()}/.local/cluster/kubeconfig`) {
+  throw new Error('These tests run only on the local cluster. Use `make test`, or `. .local/env` first.');
+}
+
+export const kube = Kube.load();
+
+/** Runs a program to its end, and leaves judging its exit code to the test. */
+export function attempt(program: string, args: string[], options: Options = {}) {
+  const stdin = options.input === undefined ? 'ignore' : 'pipe';
+  return execa(program, args, { stdin, ...options, encoding: 'utf8', reject: false, lines: false } as {
+    reject: false;
+  });
+}
+
+/** A namespace that a release serves, and the ways in which a user reaches it. */
+export class Site {
+  readonly namespace: string;
+  readonly system: string;
+  readonly release: string;
+  readonly rollouts: Rollouts;
+  readonly gateway: Gateway;
+
+  constructor(namespace: string, system: string, release: string) {
+    this.namespace = namespace;
+    this.system = system;
+    this.release = release;
+    this.rollouts = new Rollouts(kube, namespace);
+    this.gateway = new Gateway(throughApiServer(kube, namespace));
+  }
+
+  cli(args: string[], options?: Options) {
+    return attempt('rollyard', ['-n', this.namespace, ...args], options);
+  }
+
+  async kubectl(args: string[], input?: string) {
+    return (await execa('kubectl', ['-n', this.namespace, ...args], { input: input ?? '' })).stdout;
+  }
+
+  async start(spec: Partial<RolloutRequest> = {}) {
+    const rollout = await this.rollouts.started(await this.rollouts.create({ task: 'simple-dff', ...spec }));
+    if (rollout.status.phase !== 'Ready') throw new Error(`Not Ready: ${JSON.stringify(rollout.status)}`);
+    return rollout;
+  }
+
+  async run(spec: Partial<RolloutRequest> = {}) {
+    return this.finished(
+      await this.rollouts.create({ task: 'simple-dff', agent: { reference: {} }, ...spec }),
+    );
+  }
+
+  async finished(rollout: Rollout) {
+    return this.rollouts.finished(rollout);
+  }
+
+  async submit(rollout: Rollout) {
+    return (await this.finished(await this.rollouts.end(rollout, 'submit'))).status;
+  }
+
+  /** Runs a script as the agent. */
+  sh({ metadata }: Rollout, script: string, input?: string) {
+    return this.cli(['ssh', metadata.name, '--', script], { input });
+  }
+
+  pod({ status }: Rollout) {
+    return kube.get(PODS, { namespace: this.namespace, name: status.podName! });
+  }
+
+  async podsOf(environment: string) {
+    const labelSelector = `rollyard.dev/environment=${environment}`;
+    const { items } = await kube.list(PODS, { namespace: this.namespace, labelSelector });
+    return items.filter(({ metadata }) => !metadata.deletionTimestamp);
+  }
+
+  /** Applies a copy of `simple-dff` with some fields replaced. */
+  async task(name: string, changes: object = {}) {
+    const { spec } = (await kube.get(TASKS, { namespace: this.namespace, name: 'simple-dff' }))!;
+    return kube.apply(TASKS, this.#manifest('Task', name, { ...spec, ...changes }));
+  }
+
+  /** Applies a copy of `verilog` that keeps no pod warm, and a Task of the same name in it. */
+  async environment(name: string, changes: object = {}) {
+    const { spec } = (await kube.get(ENVIRONMENTS, { namespace: this.namespace, name: 'verilog' }))!;
+    const copy = { ...spec, warmPool: { min: 0, max: 0 }, ...changes };
+    await kube.apply(ENVIRONMENTS, this.#manifest('Environment', name, copy));
+    await this.task(name, { environment: name });
+  }
+
+  /** Removes all that tests have added. */
+  async tidy() {
+    await this.kubectl(['delete', 'rollouts.rollyard.dev', '--all', '--wait=false']);
+    await this.kubectl(['delete', 'ryenv,rytask', '-l', 'made-by=test', '--wait=false']);
+  }
+
+  #manifest(kind: string, name: string, spec: object) {
+    const metadata = { name, namespace: this.namespace, labels: { 'made-by': 'test' } };
+    return { apiVersion: API_VERSION, kind, metadata, spec };
+  }
+}
+
+/** The namespace that `make cluster` prepares for tests. */
+export const site = new Site('rollyard-test', 'rollyard-system', 'rollyard');
