@@ -109,7 +109,9 @@ describe('with a subverted sandbox', () => {
     ],
   ])('%s means that it is gone for good', async (_name, respond) => {
     await start(respond);
+    expect(sandbox.connected).toBe(true);
     await expect(sandbox.run(double, 1)).rejects.toThrow(SandboxGone);
+    expect(sandbox.connected).toBe(false);
     await expect(sandbox.run(double, 1)).rejects.toThrow(SandboxGone);
   });
 
