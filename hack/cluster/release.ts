@@ -16,43 +16,21 @@ interface Revision {
   description: string;
 }
 
+const helm = (...words: string[]): Promise<string> => run(['helm', '--namespace', NAMESPACE, ...words]);
+const kubectl = (...words: string[]): Promise<string> => run(['kubectl', '--namespace', NAMESPACE, ...words]);
+
 /** Installs or upgrades the chart, unless the deployed revision was made from the same inputs. */
 export async function installRelease(images: Record<string, string>): Promise<void> {
   await writeFile(IMAGE_VALUES, stringify({ images }));
   const description = `Inputs ${await fingerprintFiles(ROOT, [CHART, ...VALUES])}`;
   const latest = await latestRevision();
   if (latest?.status === 'deployed' && latest.description === description) {
-    await run([
-      'kubectl',
-      '-n',
-      NAMESPACE,
-      'wait',
-      'deployments',
-      '--all',
-      '--for=condition=Available',
-      '--timeout=3m',
-    ]);
+    // After a restart of the cluster, the release is there before its pods are.
+    await kubectl('wait', 'deployments', '--all', '--for=condition=Available', '--timeout=3m');
     return;
   }
-  await step('Installing the chart', async () => {
-    if (latest?.status.startsWith('pending')) await forgetInterruptedRevision(latest);
-    const values = VALUES.map((file) => `--values=${file}`);
-    await helm(
-      'upgrade',
-      RELEASE,
-      CHART,
-      '--install',
-      '--create-namespace',
-      '--wait',
-      '--force-conflicts',
-      ...values,
-      `--description=${description}`,
-    );
-  });
-}
-
-function helm(...words: string[]): Promise<string> {
-  return run(['helm', '--namespace', NAMESPACE, ...words]);
+  if (latest?.status.startsWith('pending')) await forgetInterruptedRevision(latest);
+  await step('Installing the chart', () => upgrade(description));
 }
 
 async function latestRevision(): Promise<Revision | undefined> {
@@ -62,12 +40,11 @@ async function latestRevision(): Promise<Revision | undefined> {
 
 /** After a Ctrl-C, Helm refuses every upgrade for as long as the unfinished revision is on record. */
 async function forgetInterruptedRevision({ status }: Revision): Promise<void> {
-  await run([
-    'kubectl',
-    '-n',
-    NAMESPACE,
-    'delete',
-    'secrets',
-    `--selector=owner=helm,name=${RELEASE},status=${status}`,
-  ]);
+  await kubectl('delete', 'secrets', `--selector=owner=helm,name=${RELEASE},status=${status}`);
+}
+
+async function upgrade(description: string): Promise<void> {
+  const options = ['--install', '--create-namespace', '--wait', '--force-conflicts'];
+  const values = VALUES.map((file) => `--values=${file}`);
+  await helm('upgrade', RELEASE, CHART, ...options, ...values, `--description=${description}`);
 }

@@ -24,6 +24,7 @@ const SYSTEM_PACKAGES = {
   iproute2: 'ip',
   iptables: 'iptables',
   mmdebstrap: 'mmdebstrap',
+  netavark: '/usr/lib/podman/netavark',
   nftables: 'nft',
   runc: 'runc',
   skopeo: 'skopeo',

@@ -21,15 +21,18 @@ interface CniResult {
 }
 
 const kube = Kube.load();
-const follow = <T>(resource: Resource<T & KubeObject>): Cache<T & KubeObject> =>
-  new Cache(kube, resource, [{}]);
 const pods = follow<Pod>({ apiVersion: 'v1', plural: 'pods' });
 const namespaces = follow<Namespace>({ apiVersion: 'v1', plural: 'namespaces' });
 const policies = follow<Policy>({ apiVersion: 'networking.k8s.io/v1', plural: 'networkpolicies' });
+/** Addresses that the CNI plugin reported, by pod UID. */
 const assigned = new Map<string, string>();
 
 let applied = '';
 let batch: NodeJS.Timeout | undefined;
+
+function follow<T>(resource: Resource<T & KubeObject>): Cache<T & KubeObject> {
+  return new Cache(kube, resource, [{}]);
+}
 
 /** Synchronous, so that an older ruleset never lands after a newer one. */
 function enforce(): void {
