@@ -2,6 +2,8 @@
 # Process 1 of `env`. It stages the task, keeps sshd alive and hands the workspace over, as the
 # sidecar asks through four pipes. graders/sidecar/workspace.ts is the other end.
 set -u
+# The agent is the same user, and may send any signal. Unlike an ignored one, a trap is not inherited.
+trap : {1..16} {18..31}
 cd /run/rollyard/env || exit
 mkfifo -m 0660 staging snapshot replies requests
 exec 3<staging 4>snapshot 5>replies 6<requests

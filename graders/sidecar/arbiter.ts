@@ -77,6 +77,7 @@ export class Arbiter {
   async #serve(assignment: Assignment, pod: Pod): Promise<void> {
     const rollout = { name: assignment.rollout.name, uid: assignment.rollout.uid };
     this.#become({ phase: 'staging', rollout });
+    if (!pod.sandbox.connected) throw new Error('The sandbox is gone.');
     try {
       const grading = await stage(assignment, pod.workspace, pod.storeFor(assignment));
       this.#episode = new Episode(assignment, grading, pod);
@@ -92,6 +93,9 @@ export class Arbiter {
       taskDigest: assignment.task.digest,
       networkPolicy: pod.networkPolicy,
     });
-    await this.#episode.run(() => this.#tunnels.cut());
+    await this.#episode.run(() => {
+      this.#become({ phase: 'ended', rollout });
+      this.#tunnels.cut();
+    });
   }
 }

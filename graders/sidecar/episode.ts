@@ -134,7 +134,9 @@ export class Episode {
     if (this.#assignment.expectsRunner) {
       throw new Fault('RunnerLost', 'The clock ran out before the runner had finished the built-in agent.');
     }
-    await persistently(() => this.#pod.reachGateway(), OUTAGE_MS).catch(() => {
+    await persistently(() => this.#pod.reachGateway(), OUTAGE_MS).catch((error: NodeJS.ErrnoException) => {
+      // Ports that the agent used up stay taken for a minute after its death.
+      if (error.code === 'EADDRNOTAVAIL') return;
       throw new Fault('GatewayUnavailable', 'The clock ran out while the gateway was unreachable.');
     });
   }

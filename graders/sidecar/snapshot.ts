@@ -38,7 +38,7 @@ export async function readSnapshot(archive: Readable): Promise<Snapshot> {
   let entries = 0;
   let bytes = 0;
   for await (const entry of archive.pipe(tar.extract())) {
-    const { name, type, size = 0, linkname } = entry.header;
+    const { name, type, size, linkname } = entry.header;
     // tar sends a file's content once, and its further hard links as references.
     const twin = type === 'link' ? files.get(linkname ?? '') : undefined;
     bytes += twin?.length ?? size;

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { archive, entriesOf } from '../../operator/api/archive.ts';
+import { archive, entriesOf, openStored } from '../../operator/api/archive.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import { inlineContent, type TaskFile } from '../../operator/api/task.ts';
@@ -13,7 +13,7 @@ export async function stage(assignment: Assignment, workspace: Workspace, store:
   const { grader, args, seed } = assignment;
   const hidden = await load(assignment.hidden, store);
   const grading = graderNamed(grader.name).setup({ options: grader.options, args, seed, hidden });
-  if (await workspace.stage(archive(entriesOf(assignment.visible, (digest) => store.download(digest))))) {
+  if (await workspace.stage(archive(entriesOf(assignment.visible, store.download)))) {
     return grading;
   }
   throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
@@ -24,7 +24,7 @@ async function load(files: readonly TaskFile[], store: Store): Promise<Map<strin
   for (const file of files) {
     contents.set(
       file.path,
-      file.stored ? await buffer(await store.download(file.stored.digest)) : inlineContent(file),
+      file.stored ? await buffer(await openStored(file.stored, store.download)) : inlineContent(file),
     );
   }
   return contents;

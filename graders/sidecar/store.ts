@@ -1,14 +1,14 @@
-import type { Readable } from 'node:stream';
+import type { Download } from '../../operator/api/archive.ts';
 import { digestOf } from '../../operator/api/digest.ts';
 import { blobPath, TOKEN_HEADER } from '../../operator/api/gateway.ts';
-import { hasStatus, messageOf, send, sendJson, type Destination } from '../../operator/api/http.ts';
+import { messageOf, send, sendJson, type Destination } from '../../operator/api/http.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import { persistently } from './patience.ts';
 
 /** The artifact store, as far as one assignment's grant opens it. */
 export interface Store {
-  download(digest: string): Promise<Readable>;
+  download: Download;
   /** Resolves with the digest once the content is safe, and keeps trying for this long. */
   upload(content: Buffer, forMs: number): Promise<string>;
 }
@@ -17,17 +17,9 @@ export function storeFor(gateway: Destination, { rollout, task, storeGrant }: As
   const { namespace } = rollout;
   const headers = { [TOKEN_HEADER]: storeGrant };
   return {
-    async download(digest) {
+    download(digest) {
       const path = blobPath({ namespace, kind: 'tasks', id: task.name }, digest);
-      try {
-        return await persistently(() => send(gateway, { path, headers }));
-      } catch (error) {
-        if (!hasStatus(error, 404)) throw error;
-        throw new Fault(
-          'InvalidTask',
-          `The store lacks the Task's file ${digest}. Run \`rollyard sync\` again.`,
-        );
-      }
+      return persistently(() => send(gateway, { path, headers }));
     },
 
     async upload(body, forMs) {

@@ -1,6 +1,9 @@
+import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import tar from 'tar-stream';
+import { hasStatus } from './http.ts';
+import { Fault } from './result.ts';
 import { inlineContent, type TaskFile } from './task.ts';
 
 export type Entry = { path: string; executable?: boolean } & (
@@ -23,14 +26,28 @@ export function archive(entries: Iterable<Entry>): Readable {
   return Readable.from(pack, { objectMode: false });
 }
 
-export function entriesOf(
-  files: readonly TaskFile[],
-  download: (digest: string) => Promise<Readable>,
-): Entry[] {
+export type Download = (digest: string) => Promise<IncomingMessage>;
+
+export function entriesOf(files: readonly TaskFile[], download: Download): Entry[] {
   return files.map((file) => {
     const { path, executable, stored } = file;
     return stored
-      ? { path, executable, size: stored.size, open: () => download(stored.digest) }
+      ? { path, executable, size: stored.size, open: () => openStored(stored, download) }
       : { path, executable, content: inlineContent(file) };
   });
+}
+
+export async function openStored(
+  { digest, size }: NonNullable<TaskFile['stored']>,
+  download: Download,
+): Promise<Readable> {
+  const response = await download(digest).catch((error: unknown) => {
+    if (!hasStatus(error, 404)) throw error;
+  });
+  if (response && Number(response.headers['content-length']) === size) return response;
+  response?.destroy();
+  throw new Fault(
+    'InvalidTask',
+    `The store has no file ${digest} of ${size} bytes. Run \`rollyard sync\` again.`,
+  );
 }

@@ -54,7 +54,7 @@ export function open({ url, options }: Destination, call: Call): http.ClientRequ
 /** Kubernetes and Rollyard both explain a refusal in a JSON `message`; proxies use plain text. */
 export async function refusalIn(response: IncomingMessage): Promise<HttpError> {
   const body = await text(response);
-  const isJson = response.headers['content-type']?.startsWith('application/json');
+  const isJson = body !== '' && response.headers['content-type']?.startsWith('application/json');
   const message = isJson ? (JSON.parse(body) as { message?: string }).message : body.trim();
   return new HttpError(response.statusCode ?? 0, message || `HTTP ${response.statusCode}`);
 }

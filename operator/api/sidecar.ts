@@ -66,6 +66,8 @@ export type SidecarState =
   | { phase: 'warm' }
   | { phase: 'staging'; rollout: Claimant }
   | { phase: 'staged'; rollout: Claimant; taskDigest: string; networkPolicy: Claim['networkPolicy'] }
+  /** The agent's time is over. If the Rollout is still Pending, the claim was interrupted for too long. */
+  | { phase: 'ended'; rollout: Claimant }
   /** The Task cannot be staged or graded, in this pod or any other. */
   | { phase: 'refused'; rollout: Claimant; reason: FaultReason; message: string }
   | { phase: 'retired' };

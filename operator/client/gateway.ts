@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import type { Duplex, Readable } from 'node:stream';
 import { createWebSocketStream, WebSocket, type ClientOptions } from 'ws';
 import type { Capability } from '../api/environment.ts';
@@ -50,7 +51,7 @@ export class Gateway {
     await sendJson(await this.#destination(), { method: 'PUT', path: blobPath(owner, digest), body });
   }
 
-  async download(owner: BlobOwner, digest: string): Promise<Readable> {
+  async download(owner: BlobOwner, digest: string): Promise<IncomingMessage> {
     return send(await this.#destination(), { path: blobPath(owner, digest) });
   }
 

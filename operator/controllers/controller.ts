@@ -25,7 +25,6 @@ export class Controller {
   readonly #rollouts: WorkQueue;
   readonly #pods: WorkQueue;
   readonly #pools: WorkQueue;
-  #started = false;
 
   constructor(kube: Kube, settings: Settings, keys: Keys, log: Logger) {
     const sidecars = new Sidecars(keys.signing, (pod, heard) => this.#onSidecar(pod, heard));
@@ -39,18 +38,24 @@ export class Controller {
       reconcilePool(world, key, (rollout) => this.#wake(rollout)),
     );
 
-    world.rollouts.onChange((rollout, change) => this.#onRollout(rollout, change === 'gone'));
+    world.rollouts.onChange((rollout, _change, former) => {
+      this.#onRollout(rollout);
+      if (former && !isFinished(former) && isFinished(rollout)) this.#onFinished(rollout);
+    });
     world.pods.onChange((pod, change) => this.#onPod(pod, change === 'gone'));
-    world.tasks.onChange(({ metadata }) => this.#onDefinition(metadata.namespace));
+    world.tasks.onChange(({ metadata }) => this.#wakePending(metadata.namespace));
     world.environments.onChange(({ metadata }) => {
       this.#pools.add(keyOf(metadata));
-      this.#onDefinition(metadata.namespace);
+      this.#wakePending(metadata.namespace);
     });
     world.policies.onChange(({ metadata: { namespace, labels } }) => {
       const pool = keyOf({ namespace, name: labels?.[LABELS.environment] ?? '' });
       world.historyOf(pool).appliedPolicy = undefined;
       this.#pools.add(pool);
     });
+    world.gatewayPods.onChange(() =>
+      settings.namespaces.forEach((namespace) => this.#wakePending(namespace)),
+    );
     world.apiServers.onChange(() => {
       for (const { metadata } of world.environments.values()) this.#pools.add(keyOf(metadata));
     });
@@ -58,7 +63,6 @@ export class Controller {
 
   async start(): Promise<void> {
     await this.#world.start({ onError: (err) => this.#log.warn({ err }, 'A watch failed, and will resume') });
-    this.#started = true;
     for (const queue of [this.#pods, this.#pools, this.#rollouts]) queue.start();
   }
 
@@ -75,7 +79,7 @@ export class Controller {
     this.#rollouts.add(keyOf(metadata));
   }
 
-  #onRollout(rollout: Rollout, isGone: boolean): void {
+  #onRollout(rollout: Rollout): void {
     const { metadata, status } = rollout;
     this.#wake(rollout);
 
@@ -88,8 +92,6 @@ export class Controller {
     const pool = this.#world.poolFor(rollout);
     const isWaiting = status.phase === 'Pending' && status.conditions !== undefined;
     if (pool) this.#pools.add(pool, isWaiting ? 0 : STAND_BACK_MS);
-
-    if (this.#started && !isGone && isFinished(rollout)) this.#onFinished(rollout);
   }
 
   #onFinished(rollout: Rollout): void {
@@ -121,7 +123,7 @@ export class Controller {
     this.#pools.add(poolOf(pod), heard.phase === 'warm' ? 0 : STAND_BACK_MS);
   }
 
-  #onDefinition(namespace: string): void {
+  #wakePending(namespace: string): void {
     for (const rollout of this.#world.pendingByNamespace.get(namespace)) this.#wake(rollout);
   }
 }

@@ -42,6 +42,7 @@ export class World {
   readonly pods: Cache<Pod>;
   readonly policies: Cache<KubeObject>;
   readonly gateway: Cache<Service>;
+  readonly gatewayPods: Cache<EndpointSlice>;
   readonly apiServers: Cache<EndpointSlice>;
 
   readonly podsByPool: Index<Pod>;
@@ -66,6 +67,12 @@ export class World {
     this.pods = new Cache(kube, PODS, inEachNamespace(settings, `${LABELS.environment},${LABELS.template}`));
     this.policies = new Cache(kube, NETWORK_POLICIES, inEachNamespace(settings, LABELS.environment));
     this.gateway = new Cache(kube, SERVICES, named(settings.namespace, gatewayService(settings).name));
+    this.gatewayPods = new Cache(kube, ENDPOINT_SLICES, [
+      {
+        namespace: settings.namespace,
+        labelSelector: `kubernetes.io/service-name=${gatewayService(settings).name}`,
+      },
+    ]);
     this.apiServers = new Cache(kube, ENDPOINT_SLICES, named('default', 'kubernetes'));
 
     this.podsByPool = new Index(this.pods, poolOf);
@@ -84,9 +91,16 @@ export class World {
       this.pods,
       this.policies,
       this.gateway,
+      this.gatewayPods,
       this.apiServers,
     ];
     await Promise.all(caches.map((cache) => cache.start(options)));
+  }
+
+  get isGatewayUp(): boolean {
+    return this.gatewayPods
+      .values()
+      .some(({ endpoints }) => endpoints?.some(({ conditions }) => conditions?.ready));
   }
 
   /** A pod that some Rollout records is never a spare, whatever its label. */

@@ -3,7 +3,7 @@ import type { Kube, Selection } from './client.ts';
 import { watch, type WatchOptions } from './watch.ts';
 
 /** Hears of each change, with the object's last state if it is gone. */
-export type Listener<T> = (object: T, change: 'present' | 'gone') => void;
+export type Listener<T> = (object: T, change: 'present' | 'gone', former?: T) => void;
 
 /** The objects of one kind, kept current by watches. It lags, so absence here proves nothing. */
 export class Cache<T extends KubeObject> {
@@ -76,7 +76,7 @@ export class Cache<T extends KubeObject> {
     if (known && versionOf(known) >= versionOf(object)) return;
     Reflect.deleteProperty(object.metadata, 'managedFields');
     this.#objects.set(key, object);
-    for (const listener of this.#listeners) listener(object, 'present');
+    for (const listener of this.#listeners) listener(object, 'present', known);
   }
 
   #remove(object: T): void {

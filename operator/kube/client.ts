@@ -111,6 +111,14 @@ export class Kube {
     return this.request({ method: 'POST', path }, object);
   }
 
+  /** Rejects with a 409 unless `metadata.resourceVersion` is current. */
+  replace<T>(resource: Resource<T>, object: { metadata: Partial<ObjectName>; spec?: unknown }): Promise<T> {
+    return this.request(
+      { method: 'PUT', path: `${pathOf(resource, object.metadata)}?fieldValidation=Strict` },
+      object,
+    );
+  }
+
   /** A JSON merge patch. With `metadata.resourceVersion` in it, a stale writer gets a 409. */
   patch<T>(
     resource: Resource<T>,
@@ -127,12 +135,7 @@ export class Kube {
   apply<T>(resource: Resource<T>, manifest: Manifest): Promise<T> {
     const path = `${pathOf(resource, manifest.metadata)}?fieldManager=rollyard&force=true`;
     const headers = { 'content-type': 'application/apply-patch+yaml' };
-    // JSON is YAML, except that YAML forbids or folds these characters unless they are escaped.
-    const body = JSON.stringify(manifest).replace(
-      /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
-    return this.request({ method: 'PATCH', path, headers, body });
+    return this.request({ method: 'PATCH', path, headers }, manifest);
   }
 
   /** Deletes this very object, never a successor of the same name. If it is gone or differs, nothing happens. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pathOf, type ObjectName } from '../api/meta.ts';
+import type { ObjectName } from '../api/meta.ts';
 import type { Kube } from './client.ts';
 import { LEASES, type Lease } from './resources.ts';
 
@@ -68,6 +68,6 @@ export class Election {
       // The API wants microseconds.
       renewTime: new Date().toISOString().replace('Z', '000Z'),
     };
-    await this.#kube.request({ method: 'PUT', path: pathOf(LEASES, metadata) }, { metadata, spec });
+    await this.#kube.replace(LEASES, { metadata, spec });
   }
 }

@@ -5,10 +5,9 @@ import { z } from 'zod';
 import { crdOf, KINDS } from '../api/crds.ts';
 import { ENVIRONMENTS } from '../api/environment.ts';
 import { hasStatus } from '../api/http.ts';
-import { API_VERSION, type Resource } from '../api/meta.ts';
-import { TASKS } from '../api/task.ts';
-import type { Kube, Manifest } from '../kube/client.ts';
+import { API_VERSION } from '../api/meta.ts';
 import { CRDS, NAMESPACES, SECRETS } from '../kube/resources.ts';
+import { applyTask } from '../tasks/apply.ts';
 import { readTaskFolders } from '../tasks/folder.ts';
 import { taskManifest } from '../tasks/manifest.ts';
 import { generateKeys } from './keys.ts';
@@ -32,15 +31,13 @@ export const run: Service = async (kube, settings, log) => {
   for (const namespace of settings.namespaces) {
     await unlessPresent(kube.create(NAMESPACES, undefined, { metadata: { name: namespace } }));
     for (const [name, spec] of Object.entries(builtIns.environments)) {
-      await apply(kube, ENVIRONMENTS, {
-        apiVersion: API_VERSION,
-        kind: 'Environment',
-        metadata: { name, namespace },
-        spec,
-      });
+      const manifest = { apiVersion: API_VERSION, kind: 'Environment', metadata: { name, namespace }, spec };
+      await onceServed(() => kube.apply(ENVIRONMENTS, manifest));
     }
-    for (const folder of folders)
-      await apply(kube, TASKS, await taskManifest(folder, namespace, refuseUpload));
+    for (const folder of folders) {
+      const manifest = await taskManifest(folder, namespace, refuseUpload);
+      await onceServed(() => applyTask(kube, manifest));
+    }
     log.info(
       { namespace, environments: Object.keys(builtIns.environments), tasks: folders.length },
       'Prepared',
@@ -55,8 +52,8 @@ async function unlessPresent(creation: Promise<unknown>): Promise<void> {
 }
 
 /** The API server takes a moment to start serving a new or changed CRD. */
-async function apply(kube: Kube, resource: Resource<unknown>, manifest: Manifest): Promise<void> {
-  await pRetry(() => kube.apply(resource, manifest), { retries: 8, minTimeout: 100, maxTimeout: 2_000 });
+async function onceServed(write: () => Promise<unknown>): Promise<void> {
+  await pRetry(write, { retries: 8, minTimeout: 100, maxTimeout: 2_000 });
 }
 
 function refuseUpload({ source }: { source: string }): never {

@@ -7,6 +7,7 @@ import { listFiles, type LocalFile } from './files.ts';
 import { parseSettings, type TaskSettings } from './settings.ts';
 
 const SETTINGS_FILE = 'task.yaml';
+const NO_LINKS = 'A task folder may hold no links.';
 export const GROUPS = ['visible', 'hidden', 'solution'] as const;
 export type Group = (typeof GROUPS)[number];
 
@@ -80,6 +81,7 @@ async function readContents(path: string, descendants: string[]): Promise<Conten
   const settings = { ...base?.settings, ...own };
   if (settings.prompt && promptSuffix)
     settings.prompt = `${settings.prompt.trimEnd()}\n\n${promptSuffix.trimStart()}`;
+  await checkLayout(path);
   const read = (group: Group): Promise<LocalFile[]> => readGroup(join(path, group), base?.files[group] ?? []);
   return {
     settings,
@@ -87,11 +89,20 @@ async function readContents(path: string, descendants: string[]): Promise<Conten
   };
 }
 
+/** A misspelt folder would leave the Task silently without its files, and a link could bring in any of the author's. */
+async function checkLayout(path: string): Promise<void> {
+  for (const entry of await readdir(path, { withFileTypes: true })) {
+    const group = GROUPS.find((name) => name === entry.name.toLowerCase().replace(/s$/, ''));
+    if (!group) continue;
+    if (entry.name !== group) throw new Error(`${join(path, entry.name)} must be named "${group}".`);
+    if (!entry.isDirectory()) throw new Error(`${join(path, group)} is not a folder. ${NO_LINKS}`);
+  }
+}
+
 async function readGroup(folder: string, inherited: LocalFile[]): Promise<LocalFile[]> {
   const own = existsSync(folder) ? await listFiles(folder) : [];
   for (const { source, kind, size } of own) {
-    // A link could bring in any file of the author's.
-    if (kind !== 'file') throw new Error(`${source} is not a regular file. A task folder may hold no links.`);
+    if (kind !== 'file') throw new Error(`${source} is not a regular file. ${NO_LINKS}`);
     if (size > MAX_BLOB_BYTES)
       throw new Error(`${source} takes ${inMiB(size)}, and the limit is ${inMiB(MAX_BLOB_BYTES)}.`);
   }

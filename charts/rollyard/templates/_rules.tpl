@@ -44,6 +44,7 @@
 {{- define "rollyard.rules.controllerAtHome" -}}
 - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update] }
 - { apiGroups: [''], resources: [services], resourceNames: [{{ include "rollyard.name" . }}-gateway], verbs: [list, watch] }
+- { apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch] }
 {{- end -}}
 
 {{/* A NetworkPolicy must name the API server by its addresses. */}}
@@ -66,7 +67,8 @@
   resources: [customresourcedefinitions]
   resourceNames: [environments.rollyard.dev, tasks.rollyard.dev, rollouts.rollyard.dev]
   verbs: [create, patch]
-- { apiGroups: [rollyard.dev], resources: [environments, tasks], verbs: [create, patch] }
+- { apiGroups: [rollyard.dev], resources: [environments], verbs: [create, patch] }
+- { apiGroups: [rollyard.dev], resources: [tasks], verbs: [get, create, update] }
 - { apiGroups: [''], resources: [namespaces], verbs: [create] }
 {{- end -}}
 

@@ -24,7 +24,8 @@ export async function ssh(
     stdout.on('resize', () => channel.setWindow(stdout.rows, stdout.columns, 0, 0));
   }
 
-  stdin.pipe(channel).pipe(stdout);
+  // A command may end without reading all of its input.
+  stdin.pipe(channel.on('error', () => {})).pipe(stdout);
   channel.stderr.pipe(stderr);
   [process.exitCode] = await Promise.all([exitCodeOf(channel), finished(channel.stderr)]);
   stdin.destroy();

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import PQueue from 'p-queue';
 import { messageOf } from '../../api/http.ts';
-import { TASKS } from '../../api/task.ts';
+import { applyTask } from '../../tasks/apply.ts';
 import type { LocalFile } from '../../tasks/files.ts';
 import { readTaskFolders, type TaskFolder } from '../../tasks/folder.ts';
 import { taskManifest } from '../../tasks/manifest.ts';
@@ -32,10 +32,7 @@ export async function sync(session: Session, root: string): Promise<void> {
     const manifest = await taskManifest(folder, namespace, (file) =>
       uploads.add(() => upload(folder.name, file)),
     );
-    const before = await kube.get(TASKS, manifest.metadata);
-    const after = await kube.apply(TASKS, manifest);
-    if (!before) return 'created';
-    return before.metadata.resourceVersion === after.metadata.resourceVersion ? 'unchanged' : 'configured';
+    return applyTask(kube, manifest);
   }
 
   await new PQueue({ concurrency: CONCURRENCY }).addAll(

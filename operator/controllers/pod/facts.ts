@@ -22,10 +22,6 @@ export function owningRollout({ metadata }: Pod): Claimant | undefined {
   return name === undefined ? undefined : { name, uid: metadata.ownerReferences?.[0]?.uid ?? '' };
 }
 
-export function isScheduled(pod: Pod): boolean {
-  return pod.spec?.nodeName !== undefined;
-}
-
 export function hasRunningSidecar({ status }: Pod): boolean {
   const sidecar = status?.containerStatuses?.find(({ name }) => name === 'grader');
   return Boolean(status?.podIP && sidecar?.state?.running);

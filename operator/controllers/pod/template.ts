@@ -60,6 +60,8 @@ function podSpec(spec: EnvironmentSpec, { graderImage, publicKey, gatewayHost }:
       imagePullPolicy: images.pullPolicy,
       resources: spec.resources[name] as V1Container['resources'],
       volumeMounts: Object.entries(mounts).map(([volume, mountPath]) => ({ name: volume, mountPath })),
+      // This is a file on the node that no limit covers, so it goes where only root can reach it.
+      terminationMessagePath: '/root/termination-log',
       securityContext: {
         runAsUser: USERS[name],
         runAsGroup: USERS[name],

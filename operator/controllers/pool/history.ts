@@ -1,7 +1,7 @@
 import type { Obstacle } from './obstacles.ts';
 
 /** A pool keeps as many pods warm as were claimed this recently. */
-export const DEMAND_WINDOW_MS = 60_000;
+const DEMAND_WINDOW_MS = 60_000;
 const FIRST_PAUSE_MS = 250;
 const MAX_PAUSE_MS = { refused: 2_000, crashed: 60_000 };
 
@@ -25,9 +25,9 @@ export class PoolHistory {
     this.#claimTimesMs.push(nowMs);
   }
 
-  recentClaimTimesMs(nowMs: number): readonly number[] {
+  recentClaims(nowMs: number): number {
     this.#claimTimesMs = this.#claimTimesMs.filter((atMs) => nowMs - atMs < DEMAND_WINDOW_MS);
-    return this.#claimTimesMs;
+    return this.#claimTimesMs.length;
   }
 
   noteRefusal(obstacle: Obstacle, nowMs: number): void {

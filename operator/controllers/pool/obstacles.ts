@@ -15,7 +15,7 @@ export interface Obstacle {
 }
 
 /** A start that takes longer than this is worth explaining. */
-export const SLOW_START_MS = 15_000;
+const SLOW_START_MS = 15_000;
 
 type Check = (spare: Spare, nowMs: number) => Obstacle | undefined;
 

@@ -36,7 +36,7 @@ export async function reconcilePool(
   const { setback } = history;
   const plan = decide({
     ...environment.spec.warmPool,
-    recentClaims: history.recentClaimTimesMs(nowMs).length,
+    recentClaims: history.recentClaims(nowMs),
     waiting: waiting.length,
     spares,
     setback: setback && (nowMs < setback.untilMs ? 'pausing' : 'retrying'),

@@ -1,7 +1,7 @@
 import type { Rollout } from '../../api/rollout.ts';
 
 /** The sidecar keeps the clocks. The controller steps in this much later, if it has not. */
-export const SIDECAR_MARGIN_SECONDS = 30;
+const SIDECAR_MARGIN_SECONDS = 30;
 
 function after(time: string | undefined, seconds: number): number {
   return Date.parse(time ?? '') + seconds * 1000;

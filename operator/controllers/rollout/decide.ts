@@ -15,6 +15,8 @@ const ARRIVAL_GRACE_MS = 5_000;
 /** The one wait that is no cause for a warning. */
 export const POD_STARTING = { reason: 'PodStarting', message: 'A pod is starting.' };
 
+const GATEWAY_DOWN = { reason: 'GatewayUnavailable', message: "None of the gateway's pods is ready." };
+
 export interface Observed {
   rollout: Rollout;
   task?: Task;
@@ -22,6 +24,7 @@ export interface Observed {
   /** While Pending, a pod that it could have. Afterwards, the pod that it records. */
   pod?: Pod;
   obstacle?: Obstacle;
+  gatewayDown?: boolean;
 }
 
 export type Step =
@@ -47,7 +50,10 @@ function finish(outcome: Outcome): Step {
   return { kind: 'finish', outcome };
 }
 
-function decidePending({ rollout, task, environment, pod, obstacle }: Observed, nowMs: number): Step {
+function decidePending(
+  { rollout, task, environment, pod, obstacle, gatewayDown }: Observed,
+  nowMs: number,
+): Step {
   const terms = termsOf(rollout, task, environment);
   if ('reason' in terms) {
     const untilMs = Date.parse(rollout.metadata.creationTimestamp) + ARRIVAL_GRACE_MS;
@@ -61,6 +67,8 @@ function decidePending({ rollout, task, environment, pod, obstacle }: Observed, 
     const limit = rollout.spec.startTimeoutSeconds;
     return finish(failure('StartTimeout', `No pod was ready within ${limit} s. ${reason}: ${message}`));
   }
+  // The clock must not start while the endpoints cannot answer.
+  if (gatewayDown) return { kind: 'explain', ...GATEWAY_DOWN, untilMs };
   if (pod) return { kind: 'claim', pod, terms };
   if (obstacle?.reason === 'NetworkPolicyNotEnforced')
     return finish(failure(obstacle.reason, obstacle.message));

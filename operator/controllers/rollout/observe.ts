@@ -21,6 +21,7 @@ export function observe(world: World, rollout: Rollout): Observed {
     rollout,
     task: world.tasks.get(keyOf({ namespace, name: rollout.spec.task })),
     environment,
+    gatewayDown: !world.isGatewayUp,
     pod: world.podGivenTo(rollout) ?? world.sparesIn(pool).find(isWarm)?.pod,
     obstacle: environment && world.historyOf(pool).announced,
   };

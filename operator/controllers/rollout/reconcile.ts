@@ -56,18 +56,30 @@ async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Pr
   if (claimantIn(heard)?.uid !== rollout.metadata.uid) return AGAIN;
   if (heard.phase === 'refused') return finish(world, rollout, failure(heard.reason, heard.message));
 
-  if (heard.phase !== 'staged') {
+  if (heard.phase === 'staging') {
     await explain(world, rollout, 'Staging', "The Task's files are being fetched from the artifact store.");
-  } else if (heard.taskDigest === taskDigest(terms.task)) {
-    const staged = { rollout, pod, terms, networkPolicy: heard.networkPolicy };
-    await write(world, rollout, readyStatus(claimOf(staged, world.settings, Date.now()), historyOf(rollout)));
-  } else {
-    // Writing first makes sure that nobody can still commit this pod.
-    await explain(world, rollout, 'TaskChanged', `The Task changed while ${pod.metadata.name} staged it.`);
-    await world.kube.delete(PODS, pod);
-    return { afterMs: REPEAT_ORDER_MS };
+    return AGAIN;
   }
-  return AGAIN;
+  if (heard.phase === 'staged' && heard.taskDigest === taskDigest(terms.task)) {
+    const claimed = claimOf(
+      { rollout, pod, terms, networkPolicy: heard.networkPolicy },
+      world.settings,
+      Date.now(),
+    );
+    await write(world, rollout, readyStatus(claimed, historyOf(rollout)));
+    return AGAIN;
+  }
+
+  // The Task changed, or the clock ran out, in the middle of the claim. Writing first makes sure
+  // that no other controller can still commit this pod.
+  await explain(
+    world,
+    rollout,
+    'ClaimInterrupted',
+    `Pod ${pod.metadata.name} went stale. Another will be used.`,
+  );
+  await world.kube.delete(PODS, pod);
+  return { afterMs: REPEAT_ORDER_MS };
 }
 
 async function explain(world: World, rollout: Rollout, reason: string, message: string): Promise<void> {
