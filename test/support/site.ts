@@ -83,9 +83,9 @@ export class Site {
     return items.filter(({ metadata }) => !metadata.deletionTimestamp);
   }
 
-  /** Applies a copy of `simple-dff` with some fields replaced. */
-  async task(name: string, changes: object = {}) {
-    const { spec } = (await kube.get(TASKS, { namespace: this.namespace, name: 'simple-dff' }))!;
+  /** Applies a copy of a built-in Task with some fields replaced. */
+  async task(name: string, changes: object = {}, original = 'simple-dff') {
+    const { spec } = (await kube.get(TASKS, { namespace: this.namespace, name: original }))!;
     return kube.apply(TASKS, this.#manifest('Task', name, { ...spec, ...changes }));
   }
 

@@ -1,0 +1,132 @@
+// A fresh release with default values, and what happens to Rollouts when its services fail.
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { SECRETS } from '../../operator/kube/resources.ts';
+import { eventually } from '../support/eventually.ts';
+import { signalContainer } from '../support/node.ts';
+import { Release } from '../support/release.ts';
+import { RIGHT_DFF, write } from '../support/rollouts.ts';
+import { kube } from '../support/site.ts';
+
+const release = new Release('fresh');
+beforeAll(async () => {
+  await release.kubectl(['create', 'namespace', release.namespace]);
+  await release.kubectl([
+    'label',
+    'namespace',
+    release.namespace,
+    'pod-security.kubernetes.io/enforce=restricted',
+  ]);
+  await release.install();
+});
+afterEach(() => release.tidy());
+afterAll(() => release.remove());
+
+async function startSolved(spec = {}) {
+  const rollout = await release.start(spec);
+  await write(rollout, { 'sources/dff.sv': RIGHT_DFF }, release);
+  return rollout;
+}
+
+describe('the chart', () => {
+  test('keeps no pod warm, and passes helm test at the restricted Pod Security level', async () => {
+    expect(await release.podsOf('verilog')).toEqual([]);
+    expect((await release.helm('test')).stdout).toMatch(/Phase: +Succeeded/);
+  });
+
+  test('an upgrade keeps the keys and a running Rollout', async () => {
+    const keys = () => kube.get(SECRETS, { namespace: release.system, name: `${release.release}-keys` });
+    const [before, rollout] = [await keys(), await startSolved()];
+    await release.install({ environments: { verilog: { warmPool: { min: 1, max: 1 } } } });
+    expect((await keys())!.data).toEqual(before!.data);
+    expect((await release.submit(rollout)).reward).toBe(1);
+  });
+
+  test.each([
+    [{ namespace: ['a'] }, 'namespace'],
+    [{ environments: { verilog: { warmPool: { min: -1 } } } }, 'warmPool/min'],
+  ])('refuses the values %j', async (values, field) => {
+    await expect(release.install(values)).rejects.toThrow(new RegExp(`schema[^]*${field}`));
+  });
+});
+
+describe('an outage', () => {
+  test('of the controller does not keep the sidecar from grading, or the pod from ending', async () => {
+    const rollout = await startSolved({ timeoutSeconds: 10 });
+    await release.without('controller', async () => {
+      expect((await release.finished(rollout)).status).toMatchObject({ reason: 'TimedOut', reward: 1 });
+      await eventually(async () =>
+        expect((await release.pod(rollout))?.status?.phase ?? 'Succeeded').toBe('Succeeded'),
+      );
+    });
+    await eventually(async () => expect(await release.pod(rollout)).toBeUndefined());
+  });
+
+  test('of the controller hides no lost pod', async () => {
+    const rollout = await release.start();
+    await release.without('controller', () => release.kubectl(['delete', 'pod', rollout.status.podName!]));
+    expect((await release.finished(rollout)).status).toMatchObject({ phase: 'Failed', reason: 'PodLost' });
+  });
+
+  test('of the runner is no score', async () => {
+    const { status } = await release.without('runner', () => release.run({ timeoutSeconds: 1 }));
+    expect(status).toMatchObject({ phase: 'Failed', reason: 'RunnerLost' });
+  });
+
+  test('of the gateway fails what runs out of time, and delays what does not', async () => {
+    await release.environment('hasty', { gradingTimeoutSeconds: 15 });
+    const [patient, hasty] = [await startSolved(), await startSolved({ task: 'hasty' })];
+    const expiring = await startSolved({ timeoutSeconds: 20 });
+    const late = await release.without('gateway', async () => {
+      await release.rollouts.end(patient, 'submit');
+      expect(await release.submit(hasty)).toMatchObject({ phase: 'Failed', reason: 'StoreUnavailable' });
+      expect((await release.finished(expiring)).status).toMatchObject({
+        phase: 'Failed',
+        reason: 'GatewayUnavailable',
+      });
+      expect((await release.rollouts.get(patient.metadata.name)).status.phase).toBe('Grading');
+      const created = await release.rollouts.create({ task: 'simple-dff', agent: { reference: {} } });
+      return release.rollouts.until(created, ({ status }) => status.reason === 'GatewayUnavailable');
+    });
+    expect((await release.finished(late)).status.reward).toBe(1);
+    expect((await release.finished(patient)).status).toMatchObject({ phase: 'Graded', reward: 1 });
+  });
+
+  test('of the gateway loses no artifact', async () => {
+    const { metadata } = await release.run();
+    await release.without('gateway', async () => {});
+    await eventually(async () =>
+      expect((await release.cli(['logs', metadata.name])).stdout).toContain('Graded (Submitted)'),
+    );
+  });
+});
+
+test('with two leaders, one of them killed again and again, no pod is shared or leaked', async () => {
+  await release.environment('contested', { warmPool: { min: 3, max: 3 } });
+  const rival = JSON.parse(
+    await release.kubectl(['get', 'deployment', `${release.release}-controller`, '-o', 'json']),
+  );
+  rival.metadata = { name: 'rival' };
+  rival.spec.selector.matchLabels.rival = rival.spec.template.metadata.labels.rival = 'true';
+  rival.spec.template.spec.containers[0].env.push({ name: 'ROLLYARD_LEASE', value: 'rival' });
+  await release.kubectl(['create', '-f', '-'], JSON.stringify(rival));
+  await eventually(async () =>
+    expect(await release.kubectl(['logs', 'deployment/rival'])).toContain('Leading'),
+  );
+
+  const finished = [];
+  for (const round of [0, 1, 2]) {
+    await eventually(async () => expect(await release.podsOf('contested')).not.toEqual([]));
+    const agents = [{ reference: {} }, { none: {} }, { reference: {} }, { none: {} }];
+    const running = Promise.all(agents.map((agent) => release.run({ task: 'contested', agent })));
+    const victim = (await release.servicePods('controller')).find(({ metadata }) => metadata.labels!.rival);
+    // It may still be down from the last time.
+    if (round > 0) await signalContainer(victim, 'controller').catch(() => {});
+    finished.push(...(await running));
+  }
+  await release.kubectl(['delete', 'deployment', 'rival']);
+
+  expect(finished.map(({ status }) => status.reward)).toEqual([1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0]);
+  expect(new Set(finished.map(({ status }) => status.podUID)).size).toBe(12);
+  await release.environment('contested', { warmPool: { min: 0, max: 0 } });
+  await eventually(async () => expect(await release.podsOf('contested')).toEqual([]));
+});

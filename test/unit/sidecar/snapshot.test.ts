@@ -1,0 +1,51 @@
+import { PassThrough } from 'node:stream';
+import { expect, test } from '@jest/globals';
+import * as fc from 'fast-check';
+import { GraderLog } from '../../../graders/sidecar/log.ts';
+import { readSnapshot } from '../../../graders/sidecar/snapshot.ts';
+import { archive } from '../../../operator/api/archive.ts';
+import { MAX_LOG_LENGTH, MAX_SUBMISSION_BYTES } from '../../../operator/api/limits.ts';
+
+const file = (path: string, size = 0) => ({ path, content: Buffer.alloc(size) });
+
+test('any ordinary files come through an archive whole', async () => {
+  const name = fc
+    .string({ unit: 'grapheme', minLength: 1, maxLength: 40 })
+    .filter((text) => !/[/\0\uFFFD]|^\.\.?$/.test(text));
+  const files = fc.uniqueArray(fc.tuple(name, fc.uint8Array({ maxLength: 1500 })), {
+    selector: ([path]) => path,
+  });
+  const property = fc.asyncProperty(files, async (list) => {
+    const entries = list.map(([path, bytes]) => ({ path: `sources/${path}`, content: Buffer.from(bytes) }));
+    const snapshot = await readSnapshot(archive(entries));
+    expect([...snapshot.files].map(([path, content]) => ({ path, content }))).toEqual(entries);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test('links and paths that leave the tree are set aside', async () => {
+  const { files, ignored } = await readSnapshot(
+    archive([{ path: 'link', linkTo: '/etc' }, file('../up'), file('/root'), file('ok')]),
+  );
+  expect([[...files.keys()], ignored]).toEqual([['ok'], ['link', '../up', '/root']]);
+});
+
+test('a submission may be exactly at the limit, and no byte more', async () => {
+  await expect(readSnapshot(archive([file('a', MAX_SUBMISSION_BYTES)]))).resolves.toBeDefined();
+  await expect(readSnapshot(archive([file('a', MAX_SUBMISSION_BYTES), file('b', 1)]))).rejects.toThrow(
+    'exceeds 8 MiB at "b"',
+  );
+});
+
+test('a huge file is refused on its header, before any content comes', async () => {
+  const huge = { path: 'huge', size: 2 ** 32, open: () => new PassThrough() };
+  await expect(readSnapshot(archive([huge]))).rejects.toThrow('exceeds');
+});
+
+test('a flooded log keeps its start and its last line', () => {
+  const log = new GraderLog();
+  for (let count = 0; count < 1000; count++) log.write('x'.repeat(1000));
+  const text = log.endingWith('Graded').toString();
+  expect(text).toMatch(/^x[^]*\[The rest of the log is cut\.\]\nGraded\n$/);
+  expect(text.length).toBeLessThan(MAX_LOG_LENGTH + 100);
+});
