@@ -83,7 +83,7 @@ spec:
                       base64:
                         description: The content, in base64.
                         type: string
-                        format: byte
+                        pattern: ^[A-Za-z0-9+/\s]*={0,2}\s*$
                       stored:
                         description: Content that `rollyard sync` put in the artifact store.
                         type: object
@@ -132,7 +132,7 @@ spec:
                       base64:
                         description: The content, in base64.
                         type: string
-                        format: byte
+                        pattern: ^[A-Za-z0-9+/\s]*={0,2}\s*$
                       stored:
                         description: Content that `rollyard sync` put in the artifact store.
                         type: object
@@ -181,7 +181,7 @@ spec:
                       base64:
                         description: The content, in base64.
                         type: string
-                        format: byte
+                        pattern: ^[A-Za-z0-9+/\s]*={0,2}\s*$
                       stored:
                         description: Content that `rollyard sync` put in the artifact store.
                         type: object

@@ -16,7 +16,12 @@ const fileSchema = z
       .regex(new RegExp(`^${SEGMENT}(/${SEGMENT})*$`))
       .describe('A relative path, with no "." or ".." in it.'),
     text: z.string().optional().describe('The content, as UTF-8 text.'),
-    base64: z.string().meta({ format: 'byte' }).optional().describe('The content, in base64.'),
+    // Not `format: byte`, which CEL decodes with the URL-safe alphabet.
+    base64: z
+      .string()
+      .regex(/^[A-Za-z0-9+/\s]*={0,2}\s*$/)
+      .optional()
+      .describe('The content, in base64.'),
     stored: z
       .object({
         digest: digest.describe('The SHA-256 of the content.'),

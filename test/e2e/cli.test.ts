@@ -106,7 +106,7 @@ test('sync adds and changes a Task with large, binary and oddly named files', as
     'solution/notes.bin': randomBytes(100_000),
   });
   chmodSync(join(folder, 'visible/run.sh'), 0o755);
-  expect((await site.cli(['sync', folder])).stdout).toBe('task/synced created');
+  expect(await site.cli(['sync', folder])).toMatchObject({ stdout: 'task/synced created', stderr: '' });
   expect((await site.cli(['sync', folder])).stdout).toBe('task/synced unchanged');
 
   const { stdout } = await site.sh(
