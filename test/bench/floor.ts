@@ -26,7 +26,7 @@ function manifests(image: string) {
     {
       ...rbac,
       kind: 'RoleBinding',
-      roleRef: { kind: 'Role', name: NAME },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name: NAME },
       subjects: [{ kind: 'ServiceAccount', name: NAME }],
     },
     {
