@@ -387,3 +387,7 @@ spec:
           x-kubernetes-validations:
             - rule: size(self.metadata.name) <= 63
               message: metadata.name must be at most 63 characters
+            - rule: "!has(self.spec.agent) || !self.spec.submit || has(self.status) &&
+                self.status.phase != 'Pending'"
+              message: "spec.submit cannot be set before spec.agent has started: a built-in
+                agent submits by itself"

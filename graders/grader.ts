@@ -30,4 +30,6 @@ export interface Grading {
 export interface Grader {
   /** Runs while a client waits for Ready. Throws a `Fault` if the Task cannot be graded. */
   setup(episode: Episode): Grading;
+  /** Runs while the pod warms up, to take first-time costs out of `setup`. */
+  rehearse?(): void;
 }

@@ -2,7 +2,7 @@ import { Fault } from '../operator/api/result.ts';
 import type { Grader } from './grader.ts';
 import { verilogGrader } from './verilog/grader.ts';
 
-const GRADERS = new Map<string, Grader>([['verilog', verilogGrader]]);
+export const GRADERS: ReadonlyMap<string, Grader> = new Map([['verilog', verilogGrader]]);
 
 export function graderNamed(name: string): Grader {
   const grader = GRADERS.get(name);

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { httpUrl } from '../../operator/api/http.ts';
 import { MOUNTS, SIDECAR_PORT, type SidecarSettings } from '../../operator/api/sidecar.ts';
-import { readPublicKey, verify } from '../../operator/api/signing.ts';
+import { verifier } from '../../operator/api/signing.ts';
 import { ApiServer } from './api-server.ts';
 import { Arbiter } from './arbiter.ts';
 import { sidecarServer } from './server.ts';
@@ -22,7 +22,7 @@ const settings = JSON.parse(env.ROLLYARD_SIDECAR) as SidecarSettings;
 // The pod is being taken away. What that means for the Rollout is for the controller to say.
 process.on('SIGTERM', () => process.exit(0));
 
-const key = await readPublicKey(settings.publicKey);
+const verify = verifier(settings.publicKey);
 const api = new ApiServer(
   httpUrl(env.KUBERNETES_SERVICE_HOST, env.KUBERNETES_SERVICE_PORT, 'https'),
   MOUNTS.token,
@@ -30,7 +30,7 @@ const api = new ApiServer(
 const arbiter = new Arbiter();
 
 sidecarServer(arbiter, {
-  read: (token) => verify(key, env.POD_UID, token),
+  read: (token) => verify(env.POD_UID, token),
   isInside: (address) => address === env.POD_IP || address === '::1' || address.startsWith('127.'),
 }).listen(SIDECAR_PORT, env.POD_IP);
 

@@ -19,7 +19,7 @@ const UNSIGNED = { status: 401, message: 'Not signed for this pod.' };
 
 export interface Guard {
   /** What a message says, if Rollyard signed it for this very pod. */
-  read(token: string): Promise<Order | Ticket | undefined>;
+  read(token: string): Order | Ticket | undefined;
   /** Whether a caller is inside the pod, and so may be the agent. */
   isInside(address: string): boolean;
 }
@@ -27,18 +27,18 @@ export interface Guard {
 export function sidecarServer(arbiter: Arbiter, guard: Guard): Server {
   async function takeOrder(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const fits = Number(request.headers['content-length']) <= MAX_ORDER_BYTES;
-    const order = fits ? await guard.read(await text(request)) : undefined;
+    const order = fits ? guard.read(await text(request)) : undefined;
     if (!order || order.kind === 'tunnel') {
       response.writeHead(UNSIGNED.status, { connection: 'close' }).end(UNSIGNED.message);
     } else response.end(JSON.stringify(await arbiter.obey(order)));
   }
 
-  async function takeTunnel(request: IncomingMessage, caller: Duplex): Promise<void> {
-    const ticket = await guard.read(String(request.headers[TOKEN_HEADER]));
+  function takeTunnel(request: IncomingMessage, caller: Duplex): void {
+    caller.on('error', () => {});
+    const ticket = guard.read(String(request.headers[TOKEN_HEADER]));
     if (ticket?.kind !== 'tunnel') return refuse(caller, UNSIGNED);
     const objection = arbiter.objectionToTunnel();
     if (objection) return refuse(caller, objection);
-    if (caller.destroyed) return;
     caller.write('HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: tcp\r\n\r\n');
     arbiter.tunnel(caller, ticket.capability);
   }
@@ -51,14 +51,7 @@ export function sidecarServer(arbiter: Arbiter, guard: Guard): Server {
       if (!socket.remoteAddress || guard.isInside(socket.remoteAddress)) socket.resetAndDestroy();
     })
     .on('request', (request, response) => void takeOrder(request, response).catch(() => response.destroy()))
-    .on(
-      'upgrade',
-      (request, caller) =>
-        void takeTunnel(
-          request,
-          caller.on('error', () => {}),
-        ),
-    );
+    .on('upgrade', takeTunnel);
 }
 
 function refuse(caller: Duplex, { status, message }: { status: number; message: string }): void {

@@ -4,7 +4,7 @@ import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import { inlineContent, type TaskFile } from '../../operator/api/task.ts';
 import type { Grading } from '../grader.ts';
-import { graderNamed } from '../registry.ts';
+import { graderNamed, GRADERS } from '../registry.ts';
 import type { Store } from './store.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -17,6 +17,12 @@ export async function stage(assignment: Assignment, workspace: Workspace, store:
     return grading;
   }
   throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
+}
+
+/** Runs staging's code once for nothing, since a first run is several times slower and a client waits for it. */
+export async function rehearseStaging(): Promise<void> {
+  await buffer(archive(entriesOf([{ path: 'file', text: 'text' }], () => Promise.reject(new Error()))));
+  for (const grader of GRADERS.values()) grader.rehearse?.();
 }
 
 async function load(files: readonly TaskFile[], store: Store): Promise<Map<string, Buffer>> {

@@ -8,6 +8,7 @@ import type { ApiServer } from './api-server.ts';
 import type { Pod } from './episode.ts';
 import { isBlocked } from './network.ts';
 import { eventually } from './patience.ts';
+import { rehearseStaging } from './staging.ts';
 import { storeFor } from './store.ts';
 import { reachEndpoint } from './tunnels.ts';
 import { connectWorkspace } from './workspace.ts';
@@ -43,6 +44,7 @@ export async function startUp(
     }
   }
 
+  await rehearseStaging();
   const enforced = await awaiting(`the gateway at ${gateway.url}`, testPolicy());
   await awaiting(
     'the API server',

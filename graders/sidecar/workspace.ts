@@ -31,6 +31,7 @@ export async function connectWorkspace(folder: string): Promise<Workspace> {
   const staging = await openPipe(join(folder, 'staging'), 'write');
   const snapshot = await openPipe(join(folder, 'snapshot'), 'read');
   const replies = await openPipe(join(folder, 'replies'), 'read');
+  const working = await openPipe(join(folder, 'working'), 'write');
   const requests = await openPipe(join(folder, 'requests'), 'write');
   const lines = createInterface({ input: replies })[Symbol.asyncIterator]();
 
@@ -49,6 +50,7 @@ export async function connectWorkspace(folder: string): Promise<Workspace> {
     },
 
     async handOver(paths) {
+      working.destroy();
       requests.write(`${paths.join(' ')}\n`);
       const taken = await readSnapshot(snapshot).catch((error: unknown) => {
         if (error instanceof SubmissionRejected) throw error;

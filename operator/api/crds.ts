@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { ENVIRONMENTS, environmentSpecSchema, environmentStatusSchema } from './environment.ts';
-import { MAX_NAME_LENGTH, rules } from './fields.ts';
+import { MAX_NAME_LENGTH, rules, type Rule } from './fields.ts';
 import { GROUP, VERSION } from './meta.ts';
-import { INITIAL_STATUS, ROLLOUTS, rolloutSpecSchema, rolloutStatusSchema } from './rollout.ts';
+import {
+  AGENT_GETS_ITS_TURN,
+  INITIAL_STATUS,
+  ROLLOUTS,
+  rolloutSpecSchema,
+  rolloutStatusSchema,
+} from './rollout.ts';
 import { TASKS, taskSpecSchema } from './task.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -14,6 +20,8 @@ interface Kind {
   description: string;
   spec: z.ZodType;
   status?: z.ZodType;
+  /** Rules that span the spec and the status. */
+  rules?: Rule[];
   columns: { name: string; type: string; jsonPath: string; priority?: number }[];
 }
 
@@ -51,6 +59,7 @@ export const KINDS: Kind[] = [
     description: 'One attempt at one Task, in a pod of its own.',
     spec: rolloutSpecSchema,
     status: rolloutStatusSchema.default(INITIAL_STATUS),
+    rules: [AGENT_GETS_ITS_TURN],
     columns: [
       { name: 'Task', type: 'string', jsonPath: '.spec.task' },
       { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
@@ -68,7 +77,7 @@ function makeStructural({ jsonSchema }: { jsonSchema: JsonSchema }): void {
   if (jsonSchema['x-kubernetes-int-or-string']) jsonSchema.anyOf = [{ type: 'integer' }, { type: 'string' }];
 }
 
-export function schemaOf({ kind, description, spec, status }: Kind): JsonSchema {
+export function schemaOf({ kind, description, spec, status, rules: own = [] }: Kind): JsonSchema {
   const object = z
     .object({
       apiVersion: z.string().optional(),
@@ -79,11 +88,14 @@ export function schemaOf({ kind, description, spec, status }: Kind): JsonSchema 
     })
     .describe(description)
     .meta(
-      rules({
-        // Names serve as label values.
-        rule: `size(self.metadata.name) <= ${MAX_NAME_LENGTH}`,
-        message: `metadata.name must be at most ${MAX_NAME_LENGTH} characters`,
-      }),
+      rules(
+        {
+          // Names serve as label values.
+          rule: `size(self.metadata.name) <= ${MAX_NAME_LENGTH}`,
+          message: `metadata.name must be at most ${MAX_NAME_LENGTH} characters`,
+        },
+        ...own,
+      ),
     );
   return z.toJSONSchema(object, { target: 'openapi-3.0', io: 'input', override: makeStructural });
 }

@@ -156,6 +156,11 @@ export type RolloutStatus = z.infer<typeof rolloutStatusSchema>;
 export type Claim = Required<Pick<RolloutStatus, keyof typeof claimFields>>;
 export type Artifacts = NonNullable<RolloutStatus['artifacts']>;
 
+export const AGENT_GETS_ITS_TURN: Rule = {
+  rule: "!has(self.spec.agent) || !self.spec.submit || has(self.status) && self.status.phase != 'Pending'",
+  message: 'spec.submit cannot be set before spec.agent has started: a built-in agent submits by itself',
+};
+
 /** The API server fills this in, so that a new Rollout has a phase without anybody's write. */
 export const INITIAL_STATUS: RolloutStatus = {
   phase: 'Pending',

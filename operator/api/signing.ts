@@ -1,55 +1,44 @@
 // Messages that Rollyard's services sign and anyone with the public key can check.
-import {
-  decodeJwt,
-  importPKCS8,
-  importSPKI,
-  jwtVerify,
-  SignJWT,
-  type CryptoKey,
-  type JWTPayload,
-} from 'jose';
+// Both are synchronous: on the path of a claim, a trip to the thread pool costs more than the signature.
+import { createDecoder, createSigner, createVerifier } from 'fast-jwt';
 
-const ALGORITHM = 'Ed25519';
+const ALGORITHM = 'EdDSA';
 const ISSUER = 'rollyard';
 /** Long enough for clocks that disagree. Every signed order is harmless to repeat. */
 const DEFAULT_LIFETIME_SECONDS = 3600;
 
-export type Key = CryptoKey;
+export type Sign = (audience: string, claims: object, lifetimeSeconds?: number) => string;
 
-export function readPrivateKey(pem: string): Promise<Key> {
-  return importPKCS8(pem, ALGORITHM);
+/** Gives the claims, if the token is genuine, current and meant for this audience. */
+export type Verify = <T>(audience: string, token: string) => T | undefined;
+
+export function signer(privateKey: string): Sign {
+  const sign = createSigner({ key: privateKey, algorithm: ALGORITHM, iss: ISSUER });
+  return (aud, claims, lifetimeSeconds = DEFAULT_LIFETIME_SECONDS) =>
+    sign({ ...claims, aud, exp: Math.floor(Date.now() / 1000) + lifetimeSeconds });
 }
 
-export function readPublicKey(pem: string): Promise<Key> {
-  return importSPKI(pem, ALGORITHM);
+export function verifier(publicKey: string): Verify {
+  const verify = createVerifier({ key: publicKey, algorithms: [ALGORITHM], allowedIss: ISSUER });
+  return <T>(audience: string, token: string) => {
+    const claims = unlessThrown<T & { aud: string }>(() => verify(token));
+    return claims?.aud === audience ? claims : undefined;
+  };
 }
 
-export function sign(
-  key: Key,
-  audience: string,
-  claims: object,
-  lifetimeSeconds = DEFAULT_LIFETIME_SECONDS,
-): Promise<string> {
-  return new SignJWT(claims as JWTPayload)
-    .setProtectedHeader({ alg: ALGORITHM })
-    .setIssuer(ISSUER)
-    .setAudience(audience)
-    .setExpirationTime(`${lifetimeSeconds}s`)
-    .sign(key);
-}
-
-/** The claims, if the token is genuine, current and meant for this audience. */
-export async function verify<T>(key: Key, audience: string, token: string): Promise<T | undefined> {
-  const options = { algorithms: [ALGORITHM], issuer: ISSUER, audience };
-  const verified = await jwtVerify<T>(token, key, options).catch(() => undefined);
-  return verified?.payload;
-}
+const decode = createDecoder();
 
 /** Who a token says it is from, unchecked: enough to choose whom to ask about it. */
 export function claimedIssuer(token: string): 'rollyard' | 'other' | 'nobody' {
+  const claims = unlessThrown<{ iss?: string }>(() => decode(token));
+  if (!claims) return 'nobody';
+  return claims.iss === ISSUER ? 'rollyard' : 'other';
+}
+
+function unlessThrown<T>(read: () => T): T | undefined {
   try {
-    return decodeJwt(token).iss === ISSUER ? 'rollyard' : 'other';
+    return read();
   } catch {
-    return 'nobody';
+    return undefined;
   }
 }

@@ -86,6 +86,7 @@ Examples:
     .command('ssh <name> [command...]')
     .usage('[options] <name> [-- command...]')
     .description("Open a shell, or run one command, in a Rollout's /workspace.")
+    .showHelpAfterError('Put -- before a command that has flags of its own.')
     .option('-t, --tty', 'give the command a terminal')
     .action(loading(async () => (await import('./commands/ssh.ts')).ssh));
 

@@ -27,7 +27,7 @@ export class Controller {
   readonly #pools: WorkQueue;
 
   constructor(kube: Kube, settings: Settings, keys: Keys, log: Logger) {
-    const sidecars = new Sidecars(keys.signing, (pod, heard) => this.#onSidecar(pod, heard));
+    const sidecars = new Sidecars(keys.sign, (pod, heard) => this.#onSidecar(pod, heard));
     const world = new World(kube, settings, keys, sidecars);
     this.#world = world;
     this.#log = log;
@@ -44,7 +44,9 @@ export class Controller {
     });
     world.pods.onChange((pod, change) => this.#onPod(pod, change === 'gone'));
     world.tasks.onChange(({ metadata }) => this.#wakePending(metadata.namespace));
-    world.environments.onChange(({ metadata }) => {
+    world.environments.onChange(({ metadata }, _change, former) => {
+      if (metadata.generation !== former?.metadata.generation)
+        world.historyOf(keyOf(metadata)).clearSetback();
       this.#pools.add(keyOf(metadata));
       this.#wakePending(metadata.namespace);
     });

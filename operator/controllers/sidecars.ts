@@ -8,15 +8,16 @@ import {
   type Order,
   type SidecarState,
 } from '../api/sidecar.ts';
-import { sign, type Key } from '../api/signing.ts';
+import type { Sign } from '../api/signing.ts';
 import type { Pod } from '../kube/resources.ts';
 
 /** What a sidecar last said, or stands in for it: `retiring` has been asked and has not yet agreed. */
-export type Heard = SidecarState | { phase: 'retiring' } | { phase: 'unreachable'; message: string };
+export type Heard =
+  SidecarState | { phase: 'retiring' } | { phase: 'unreachable'; message: string; sinceMs: number };
 
 /** Sends orders to sidecars, and remembers what each last said. The sidecars hold the truth. */
 export class Sidecars {
-  readonly #key: Key;
+  readonly #sign: Sign;
   readonly #onNews: (pod: Pod, heard: Heard) => void;
   readonly #agent = new Agent({ keepAlive: true });
   /** By pod UID. */
@@ -24,8 +25,8 @@ export class Sidecars {
   /** The pods that each Rollout was given, by their UIDs. More than one only after a race. */
   readonly #claims = new Map<string, Map<string, Pod>>();
 
-  constructor(key: Key, onNews: (pod: Pod, heard: Heard) => void) {
-    this.#key = key;
+  constructor(sign: Sign, onNews: (pod: Pod, heard: Heard) => void) {
+    this.#sign = sign;
     this.#onNews = onNews;
   }
 
@@ -47,11 +48,16 @@ export class Sidecars {
       url: httpUrl(pod.status?.podIP ?? '', SIDECAR_PORT),
       options: { agent: this.#agent },
     };
-    const body = await sign(this.#key, pod.metadata.uid, order);
+    const body = this.#sign(pod.metadata.uid, order);
     const call = { method: 'POST', path: ORDERS_PATH, body, timeoutMs: PATIENCE_MS + 3_000 };
     const heard = await sendJson<Heard>(destination, call).catch((error: unknown): Heard => {
       const message = `The controller cannot reach the sidecar of ${pod.metadata.name}: ${messageOf(error)}`;
-      return { phase: 'unreachable', message };
+      const last = this.lastHeard(pod);
+      return {
+        phase: 'unreachable',
+        message,
+        sinceMs: last?.phase === 'unreachable' ? last.sinceMs : Date.now(),
+      };
     });
     this.#remember(pod, heard);
     this.#onNews(pod, heard);

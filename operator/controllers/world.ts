@@ -3,7 +3,7 @@ import { keyOf, nameOf, type KubeObject } from '../api/meta.ts';
 import { ROLLOUTS, type Rollout } from '../api/rollout.ts';
 import { gatewayService, inEachNamespace, type Settings } from '../api/settings.ts';
 import { claimantIn, type Claimant } from '../api/sidecar.ts';
-import type { Key } from '../api/signing.ts';
+import type { Sign } from '../api/signing.ts';
 import { TASKS, type Task } from '../api/task.ts';
 import { Index } from '../kube/cache-index.ts';
 import { Cache } from '../kube/cache.ts';
@@ -25,7 +25,7 @@ import type { Spare } from './pool/decide.ts';
 import type { Heard, Sidecars } from './sidecars.ts';
 
 export interface Keys {
-  signing: Key;
+  sign: Sign;
   publicPem: string;
 }
 

@@ -5,7 +5,7 @@ import { GATEWAY_AUDIENCE, STORE_AUDIENCE, type BlobOwner, type StoreGrant } fro
 import { HttpError } from '../api/http.ts';
 import { GROUP } from '../api/meta.ts';
 import type { Rollout } from '../api/rollout.ts';
-import { claimedIssuer, verify, type Key } from '../api/signing.ts';
+import { claimedIssuer, type Verify } from '../api/signing.ts';
 import type { Kube } from '../kube/client.ts';
 import { ACCESS_REVIEWS, TOKEN_REVIEWS } from '../kube/resources.ts';
 
@@ -42,7 +42,7 @@ export function isTokenOf({ spec }: Rollout, token: string): boolean {
 /** Checks the three kinds of credential: a sidecar's grant, an agent's token, a Kubernetes identity. */
 export class Access {
   readonly #kube: Kube;
-  readonly #publicKey: Key;
+  readonly #verify: Verify;
   readonly #queue = new PQueue({ concurrency: MAX_REVIEWS.running });
   readonly #reviews = new LRUCache<string, Review, { token: string; permission: Permission }>({
     max: 10_000,
@@ -51,9 +51,9 @@ export class Access {
       this.#queue.add(() => this.#review(context.token, context.permission)),
   });
 
-  constructor(kube: Kube, publicKey: Key) {
+  constructor(kube: Kube, verify: Verify) {
     this.#kube = kube;
-    this.#publicKey = publicKey;
+    this.#verify = verify;
   }
 
   async requireBlobs(token: string, owner: BlobOwner, verb: Permission['verb']): Promise<void> {
@@ -65,7 +65,7 @@ export class Access {
         subresource: 'blobs',
       });
     }
-    const grant = await verify<StoreGrant>(this.#publicKey, STORE_AUDIENCE, token);
+    const grant = this.#verify<StoreGrant>(STORE_AUDIENCE, token);
     if (!grant) throw unauthenticated();
     if (!grantAllows(grant, owner, verb)) throw new HttpError(403, 'The grant is for something else.');
   }

@@ -8,10 +8,15 @@ import { digest, objectName } from '../api/fields.ts';
 import { HEALTH_PATH, TOKEN_HEADER } from '../api/gateway.ts';
 import { HttpError } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
+import { claimedIssuer } from '../api/signing.ts';
 import { splice } from '../api/streams.ts';
 import { isTokenOf, type Access } from './access.ts';
+import { Crowds } from './crowds.ts';
 import type { Pods } from './pods.ts';
 import type { VolumeStore } from './volume-store.ts';
+
+const MAX_CONNECTIONS_PER_POD = 16;
+const UPGRADE_GRACE_MS = 30_000;
 
 const BLOB_ROUTE = '/v1/namespaces/:namespace/:kind/:id/blobs/:digest';
 const TUNNEL_ROUTE = '/v1/namespaces/:namespace/rollouts/:name/tunnels/:capability';
@@ -48,10 +53,31 @@ export async function httpServer(backends: Backends, log: FastifyBaseLogger): Pr
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _payload, done) => done(null));
 
+  guardAgainstAgents(app, backends);
   app.get(HEALTH_PATH, () => ({ ok: true }));
   serveBlobs(app, backends);
   serveTunnels(app, backends);
   return app;
+}
+
+/** Agents can reach this port, and an outage of the gateway would earn them a retry. */
+function guardAgainstAgents(app: FastifyInstance, { pods }: Backends): void {
+  const crowds = new Crowds(MAX_CONNECTIONS_PER_POD);
+  app.server.on('connection', (socket: Socket) => {
+    if (pods.isInRollout(socket)) crowds.admit(socket, socket.remoteAddress ?? '');
+  });
+  // Node leaves an upgraded socket to its handler, and a malformed request has none. A WebSocket lifts this.
+  app.server.on('upgrade', (_request, socket: Socket) => {
+    socket.on('error', () => {}).setTimeout(UPGRADE_GRACE_MS, () => socket.destroy());
+  });
+
+  // A sidecar needs neither a tunnel nor a review by the API server, which are the two slow things here.
+  app.addHook('onRequest', async (request) => {
+    const isSlow = request.ws || claimedIssuer(tokenOf(request)) === 'other';
+    if (isSlow && pods.isInRollout(request.socket)) throw new HttpError(403, "Not for a Rollout's pod.");
+  });
+  // Closing drops whatever else a refused caller has sent ahead.
+  app.addHook('onError', async (_request, reply) => void reply.header('connection', 'close'));
 }
 
 function serveBlobs(app: FastifyInstance, { access, store }: Backends): void {
@@ -75,6 +101,7 @@ function serveTunnels(app: FastifyInstance, { access, pods }: Backends): void {
 
   // Before the upgrade, so that a refusal is an ordinary HTTP error.
   async function preHandler(request: FastifyRequest): Promise<void> {
+    if (!request.ws) throw new HttpError(426, 'A tunnel is a WebSocket.');
     const { capability, ...name } = paramsOf(tunnelParams, request);
     const token = tokenOf(request);
     const rollout = await pods.find(name);
@@ -88,7 +115,6 @@ function serveTunnels(app: FastifyInstance, { access, pods }: Backends): void {
     }
     if (!rollout)
       throw new HttpError(404, `There is no Rollout "${name.name}" in namespace "${name.namespace}".`);
-    if (!request.ws) throw new HttpError(426, 'A tunnel is a WebSocket.');
 
     const pod = await pods.dial(rollout, capability);
     dialled.set(request, pod);

@@ -3,9 +3,10 @@ import type { Capability } from '../api/environment.ts';
 import { TOKEN_HEADER } from '../api/gateway.ts';
 import { HttpError, httpUrl, messageOf, open, refusalIn } from '../api/http.ts';
 import { keyOf, type ObjectName } from '../api/meta.ts';
-import { isOpen, type Rollout } from '../api/rollout.ts';
+import { isFinished, isOpen, type Rollout } from '../api/rollout.ts';
 import { SIDECAR_PORT, type Ticket } from '../api/sidecar.ts';
-import { sign, type Key } from '../api/signing.ts';
+import type { Sign } from '../api/signing.ts';
+import { Index } from '../kube/cache-index.ts';
 import type { Cache } from '../kube/cache.ts';
 
 /** A client may see Ready a moment before this cache does. */
@@ -14,11 +15,20 @@ const CATCH_UP_MS = 2_000;
 /** The way from a Rollout's name to an endpoint in its pod. */
 export class Pods {
   readonly #rollouts: Cache<Rollout>;
-  readonly #key: Key;
+  readonly #sign: Sign;
+  readonly #runningByAddress: Index<Rollout>;
 
-  constructor(rollouts: Cache<Rollout>, key: Key) {
+  constructor(rollouts: Cache<Rollout>, sign: Sign) {
     this.#rollouts = rollouts;
-    this.#key = key;
+    this.#sign = sign;
+    this.#runningByAddress = new Index(rollouts, (rollout) =>
+      isFinished(rollout) ? undefined : rollout.status.podIP,
+    );
+  }
+
+  /** Whether a caller may be an agent, calling from its own shell. */
+  isInRollout({ remoteAddress = '' }: Socket): boolean {
+    return this.#runningByAddress.get(remoteAddress.replace(/^::ffff:/, '')).length > 0;
   }
 
   find(name: ObjectName): Promise<Rollout | undefined> {
@@ -35,7 +45,7 @@ export class Pods {
         `Rollout "${rollout.metadata.name}" is ${state}, and takes connections only while Ready.`,
       );
     }
-    const ticket = await sign(this.#key, podUID, { kind: 'tunnel', capability } satisfies Ticket);
+    const ticket = this.#sign(podUID, { kind: 'tunnel', capability } satisfies Ticket);
     const headers = { connection: 'upgrade', upgrade: 'tcp', [TOKEN_HEADER]: ticket };
     return new Promise((resolve, reject) => {
       open(

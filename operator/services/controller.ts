@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { readPrivateKey } from '../api/signing.ts';
+import { signer } from '../api/signing.ts';
 import { Controller } from '../controllers/controller.ts';
 import { Election } from '../kube/leader.ts';
 import { readKey } from './keys.ts';
@@ -7,7 +7,7 @@ import { exitOnSigterm, type Service } from './service.ts';
 
 export const run: Service = async (kube, settings, log) => {
   const keys = {
-    signing: await readPrivateKey(await readKey('signing-key')),
+    sign: signer(await readKey('signing-key')),
     publicPem: await readKey('signing-key.pub'),
   };
   const election = new Election(kube, {

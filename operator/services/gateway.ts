@@ -2,7 +2,7 @@ import { createServer } from 'node:net';
 import { GATEWAY_PORTS } from '../api/gateway.ts';
 import { ROLLOUTS } from '../api/rollout.ts';
 import { inEachNamespace } from '../api/settings.ts';
-import { readPrivateKey, readPublicKey } from '../api/signing.ts';
+import { signer, verifier } from '../api/signing.ts';
 import { Access } from '../gateway/access.ts';
 import { httpServer } from '../gateway/http.ts';
 import { Pods } from '../gateway/pods.ts';
@@ -17,9 +17,9 @@ const STORE_MOUNT = '/var/lib/rollyard';
 export const run: Service = async (kube, settings, log) => {
   exitOnSigterm();
   const rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
+  const pods = new Pods(rollouts, signer(await readKey('signing-key')));
   await rollouts.start({ onError: (err) => log.warn({ err }, 'A watch failed, and will resume') });
-  const pods = new Pods(rollouts, await readPrivateKey(await readKey('signing-key')));
-  const access = new Access(kube, await readPublicKey(await readKey('signing-key.pub')));
+  const access = new Access(kube, verifier(await readKey('signing-key.pub')));
   const store = await VolumeStore.open(STORE_MOUNT);
 
   // The canary opens first: a sidecar that finds HTTP open and the canary shut concludes that a policy shut it.

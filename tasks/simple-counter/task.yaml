@@ -24,13 +24,14 @@ prompt: |
 
   - Only `sources/` is graded. Icarus Verilog 12 compiles it as SystemVerilog (`-g2012`). You may
     add modules, packages and headers there; files that `simple_counter` does not use are left out.
+    All of `sources/` must fit in 8 MiB and 1,000 files, so build and dump waves elsewhere.
   - A hidden cocotb testbench checks the behaviour above, and every test must pass.
   - Inputs are always 0 or 1. `clk` starts at 0. The others may change while it is high or low,
     at least 10 us away from its edges. The output is sampled 10 us after each edge and each change,
     so it must settle sooner. The default timescale is 1ns/1ps.
   - A design that opens, reads or writes files (`$fopen`, `$readmemh` and the like) or calls a
-    non-standard system task is refused. Printing, assertions and `$dumpvars` are allowed. A design
-    fails if it ends the simulation, or takes over 5 s of CPU time to compile or to simulate.
+    non-standard system task is refused. Printing, immediate assertions and `$dumpvars` are allowed.
+    A design fails if it ends the simulation, or takes over 5 s of CPU time to compile or simulate.
 
   Icarus, Verilator and cocotb are installed. `pytest` runs the example in `tests/`, which checks
   only a little: extend it.

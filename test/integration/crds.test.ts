@@ -44,6 +44,7 @@ test.each<[string, object, string]>([
   ['Rollout', { task: 'Simple Counter' }, 'spec.task'],
   ['Rollout', { agent: {} }, 'exactly one of reference and none'],
   ['Rollout', { agent: { reference: {}, none: {} } }, 'exactly one of reference and none'],
+  ['Rollout', { agent: { reference: {} }, submit: true }, 'submits by itself'],
   ['Rollout', { access: { tokenHash: 'hunter2' } }, 'spec.access.tokenHash'],
   ['Rollout', { access: { sshPublicKey: 'a private key' } }, 'spec.access.sshPublicKey'],
   ['Task', { visible: [{ path: '../up', text: '' }] }, 'spec.visible[0].path'],
@@ -83,6 +84,7 @@ test.each<[object, string]>([
   [{ submit: null }, 'submit cannot be taken back'],
 ])("a Rollout's spec cannot be patched with %j", async (spec, message) => {
   const { metadata } = await create('Rollout', { args: { size: 4 }, seed: 1, agent: { none: {} } });
+  await kube.patch(ROLLOUTS, metadata, { status: readyStatus(claim, { createdAt: at(0) }) }, 'status');
   await kube.patch(ROLLOUTS, metadata, { spec: { submit: true } });
   await expect(kube.patch(ROLLOUTS, metadata, { spec })).rejects.toThrow(message);
 });

@@ -18,7 +18,8 @@ interface Source extends Outline {
  * build, and puts packages and macros before their users.
  */
 export function planBuild(files: Files, top: string): BuildPlan {
-  const paths = [...files.keys()].sort();
+  // Shallow paths first, so that a copy in backup/ never stands in for the real file.
+  const paths = [...files.keys()].sort().sort((a, b) => a.split('/').length - b.split('/').length);
   const includeFolders = [...new Set([SOURCES, ...paths.map(dirname)])];
   const sourceAt = lazySources(files);
   const sourcesMatching = (pattern: RegExp): Source[] =>
@@ -90,8 +91,9 @@ function dependencyOrder(
     for (const name of source.mentions) {
       const declarer = declared.has(name) ? undefined : declarers.get(name);
       // A module may come after its user, and then sees its user's macros and timescale.
-      if (declarer?.modules.has(name)) queue.add(declarer);
-      else if (declarer) visit(declarer);
+      if (declarer?.modules.has(name)) {
+        if (source.instances.has(name)) queue.add(declarer);
+      } else if (declarer) visit(declarer);
     }
     ordered.push(source);
   };

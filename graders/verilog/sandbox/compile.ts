@@ -35,8 +35,10 @@ export async function compile({ contract, sources }: Design): Promise<Compilatio
     });
     // Icarus exits with its count of errors, which wraps around to 0.
     const compiled = ending === 'succeeded' ? readIfPresent(join(folder, OUTPUT_FILE), 'latin1') : undefined;
-    if (compiled === undefined)
-      return { accepted: false, diagnostics, reason: 'The design does not compile.' };
+    if (compiled === undefined) {
+      const reason = ending === 'timedOut' ? 'Compiling ran out of time.' : 'The design does not compile.';
+      return { accepted: false, diagnostics, reason };
+    }
 
     const audit = auditProgram(compiled, contract);
     if (!audit.accepted) return { ...audit, diagnostics };

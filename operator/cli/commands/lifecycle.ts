@@ -67,7 +67,9 @@ async function create(
 
 async function end({ rollouts }: Session, name: string, how: 'submit' | 'cancel'): Promise<Rollout> {
   const rollout = await rollouts.get(name);
-  return isFinished(rollout) ? rollout : rollouts.finished(await rollouts.end(rollout, how), reportWaits());
+  // A built-in agent submits when it is done, and should not be cut short.
+  const isNeeded = !isFinished(rollout) && !(how === 'submit' && rollout.spec.agent);
+  return rollouts.finished(isNeeded ? await rollouts.end(rollout, how) : rollout, reportWaits());
 }
 
 /** Left alone, a Rollout whose work never arrived would time out, and be graded as if that were the answer. */

@@ -16,6 +16,9 @@ export async function ssh(
   const { metadata } = await session.rollouts.started(await session.rollouts.get(name), reportWaits());
   const client = await logIn(await (await session.gateway()).tunnel(metadata, 'ssh'));
 
+  let isCut = false;
+  client.on('close', () => (isCut = true));
+
   const wantsTerminal = flags.tty ?? (words.length === 0 && stdin.isTTY);
   const pty = wantsTerminal ? { term: process.env.TERM, rows: stdout.rows, cols: stdout.columns } : undefined;
   const channel = await (words.length > 0 ? exec(client, words.join(' '), { pty }) : shell(client, pty));
@@ -28,6 +31,10 @@ export async function ssh(
   stdin.pipe(channel.on('error', () => {})).pipe(stdout);
   channel.stderr.pipe(stderr);
   [process.exitCode] = await Promise.all([exitCodeOf(channel), finished(channel.stderr)]);
+  if (isCut)
+    console.error(
+      `\rrollyard: The connection to ${name} closed. It is ${(await session.rollouts.get(name)).status.phase}.`,
+    );
   stdin.destroy();
   client.end();
 }

@@ -4,7 +4,7 @@ import type { Claimant } from '../../api/sidecar.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { lastDeadlineMs } from '../rollout/deadlines.ts';
 import type { Heard } from '../sidecars.ts';
-import { ageMs, defectOf, hasRunningSidecar, LABELS, owningRollout } from './facts.ts';
+import { defectOf, hasRunningSidecar, LABELS, owningRollout } from './facts.ts';
 import { SAFE_TO_EVICT } from './template.ts';
 
 const UNREACHABLE_LIMIT_MS = 5 * 60_000;
@@ -42,7 +42,7 @@ function decideBroken(pod: Pod): Step | undefined {
 
 function decideSpare(pod: Pod, sidecar: Heard | undefined, nowMs: number): Step {
   if (sidecar?.phase === 'retired') return { kind: 'delete' };
-  if (sidecar?.phase === 'unreachable' && ageMs(pod, nowMs) > UNREACHABLE_LIMIT_MS) {
+  if (sidecar?.phase === 'unreachable' && nowMs - sidecar.sinceMs > UNREACHABLE_LIMIT_MS) {
     return { kind: 'discard', defect: sidecar.message };
   }
   const isKnown = sidecar?.phase === 'warm' || sidecar?.phase === 'retiring';

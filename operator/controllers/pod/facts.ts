@@ -1,4 +1,5 @@
 // What a pod's metadata and status say, as plain questions.
+import type { V1ContainerStateTerminated } from '@kubernetes/client-node';
 import { GROUP, keyOf } from '../../api/meta.ts';
 import type { Claimant, Death } from '../../api/sidecar.ts';
 import type { Pod } from '../../kube/resources.ts';
@@ -27,9 +28,13 @@ export function hasRunningSidecar({ status }: Pod): boolean {
   return Boolean(status?.podIP && sidecar?.state?.running);
 }
 
+export function endOf({ status }: Pod, container: ContainerName): V1ContainerStateTerminated | undefined {
+  return status?.containerStatuses?.find(({ name }) => name === container)?.state?.terminated;
+}
+
 /** Why a container has ended, if it has. */
-export function causeOfDeath({ status }: Pod, container: ContainerName): string | undefined {
-  const end = status?.containerStatuses?.find(({ name }) => name === container)?.state?.terminated;
+export function causeOfDeath(pod: Pod, container: ContainerName): string | undefined {
+  const end = endOf(pod, container);
   return end && [end.reason, `exit code ${end.exitCode}`, end.message?.trim()].filter(Boolean).join(', ');
 }
 

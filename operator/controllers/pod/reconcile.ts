@@ -4,7 +4,9 @@ import type { Next } from '../../kube/queue.ts';
 import { PODS } from '../../kube/resources.ts';
 import type { World } from '../world.ts';
 import { decide } from './decide.ts';
-import { ageMs, poolOf } from './facts.ts';
+import { poolOf } from './facts.ts';
+
+const MAX_GREETING_PAUSE_MS = 5_000;
 
 export async function reconcilePod(world: World, key: string): Promise<Next> {
   const { kube, sidecars } = world;
@@ -23,10 +25,9 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
       return 'done';
     case 'greet': {
       // A sidecar that answers holds its reply until it has news. One that does not is usually still booting.
-      const { phase } = await sidecars.order(pod, { kind: 'report' });
-      return {
-        afterMs: phase === 'unreachable' ? Math.min(Math.max(ageMs(pod, Date.now()) / 100, 20), 5_000) : 0,
-      };
+      const heard = await sidecars.order(pod, { kind: 'report' });
+      if (heard.phase !== 'unreachable') return { afterMs: 0 };
+      return { afterMs: Math.min(20 + (Date.now() - heard.sinceMs) / 10, MAX_GREETING_PAUSE_MS) };
     }
     case 'adopt':
       world.pods.record(await kube.patch(PODS, pod.metadata, step.patch));

@@ -41,6 +41,9 @@ export async function reconcilePool(
     spares,
     setback: setback && (nowMs < setback.untilMs ? 'pausing' : 'retrying'),
   });
+  // With no pod to try, nothing would ever show that the cause has passed.
+  if (setback && nowMs >= setback.untilMs && plan.create === 0 && spares.every(isWarm))
+    history.clearSetback();
   const retiring = Promise.all(plan.retire.map((spare) => retire(world, spare)));
   await Promise.all([retiring, createPods(world, environment, plan.create)]);
 

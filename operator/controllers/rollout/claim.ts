@@ -4,7 +4,6 @@ import { keyOf } from '../../api/meta.ts';
 import type { Claim, Rollout } from '../../api/rollout.ts';
 import { gatewayService, type Settings } from '../../api/settings.ts';
 import type { Assignment } from '../../api/sidecar.ts';
-import { sign } from '../../api/signing.ts';
 import { taskDigest } from '../../api/task.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { imagesOf } from '../pod/facts.ts';
@@ -14,8 +13,8 @@ import type { Terms } from './terms.ts';
 
 const GRANT_MARGIN_SECONDS = 3600;
 
-/** Reserves the pod before its first `await`, so that no other Rollout is offered it. */
-export async function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): Promise<Heard> {
+/** Reserves the pod at once, so that no other Rollout is offered it. */
+export function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): Promise<Heard> {
   const { name, namespace, uid, creationTimestamp } = rollout.metadata;
   const { task, environment, args, seed, timeoutSeconds } = terms;
   if (!world.claimantOf(pod)) world.historyOf(keyOf(environment.metadata)).noteClaim(Date.now());
@@ -36,7 +35,7 @@ export async function assign(world: World, rollout: Rollout, pod: Pod, terms: Te
     timeoutSeconds,
     gradingTimeoutSeconds,
     expectsRunner: rollout.spec.agent !== undefined,
-    storeGrant: await sign(world.keys.signing, STORE_AUDIENCE, grant, lifetime),
+    storeGrant: world.keys.sign(STORE_AUDIENCE, grant, lifetime),
   };
   return world.sidecars.order(pod, { kind: 'assign', assignment });
 }

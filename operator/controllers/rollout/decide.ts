@@ -4,7 +4,7 @@ import { isFinished, type Rollout } from '../../api/rollout.ts';
 import type { Order } from '../../api/sidecar.ts';
 import type { Task } from '../../api/task.ts';
 import type { Pod } from '../../kube/resources.ts';
-import { causeOfDeath, conditionOf, defectOf, hasEnded } from '../pod/facts.ts';
+import { causeOfDeath, conditionOf, defectOf, endOf, hasEnded } from '../pod/facts.ts';
 import type { Obstacle } from '../pool/obstacles.ts';
 import { expiryMs, lastDeadlineMs, startDeadlineMs } from './deadlines.ts';
 import { termsOf, type Terms } from './terms.ts';
@@ -88,6 +88,7 @@ function decideClaimed({ rollout, pod }: Observed, nowMs: number): Step {
       : finish(failure('SidecarLost', 'The sidecar fell silent, perhaps with its node.'));
   }
 
+  if (endOf(pod, 'grader')) return { kind: 'wait', untilMs };
   // The sandbox first: once the workspace is handed over, the end of `env` no longer matters.
   for (const container of ['sandbox', 'env'] as const) {
     const cause = causeOfDeath(pod, container);
@@ -110,6 +111,8 @@ function outcomeOfPod(pod: Pod): Outcome | undefined {
     return forfeit('Evicted', `The pod was evicted for exceeding its own limits: ${pod.status.message}`);
   }
   if (pod.metadata.deletionTimestamp) return failure('PodLost', `Pod ${pod.metadata.name} was deleted.`);
-  if (hasEnded(pod) || causeOfDeath(pod, 'grader')) return failure('SidecarLost', defectOf(pod) ?? '');
+  // A sidecar that left cleanly was told to by the kubelet, which gives its reason when the pod ends.
+  const sidecarCrashed = (endOf(pod, 'grader')?.exitCode ?? 0) !== 0;
+  if (hasEnded(pod) || sidecarCrashed) return failure('SidecarLost', defectOf(pod) ?? '');
   return undefined;
 }

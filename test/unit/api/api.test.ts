@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { renderPrompt, resolveArgs } from '../../../operator/api/args.ts';
 import { rolloutOfSshUser, sshUser } from '../../../operator/api/gateway.ts';
 import { rolloutStatusSchema } from '../../../operator/api/rollout.ts';
-import { readPrivateKey, readPublicKey, sign, verify } from '../../../operator/api/signing.ts';
+import { signer, verifier } from '../../../operator/api/signing.ts';
 import { finishedStatus } from '../../../operator/api/status.ts';
 import { harmless } from '../../../operator/cli/output.ts';
 import { generateKeys } from '../../../operator/services/keys.ts';
@@ -54,18 +54,15 @@ test("an agent's text cannot drive a terminal", () => {
   expect(harmless('a\x1b]0;title\x07\r\u009b\n\té')).toBe('a\uFFFD]0;title\uFFFD\uFFFD\uFFFD\n\té');
 });
 
-test('a signed message is good for its own audience, key and time only', async () => {
+test('a signed message is good for its own audience, key and time only', () => {
   const [keys, others] = [generateKeys(), generateKeys()];
-  const [privateKey, publicKey] = [
-    await readPrivateKey(keys['signing-key']),
-    await readPublicKey(keys['signing-key.pub']),
-  ];
-  const token = await sign(privateKey, 'pod-a', { kind: 'submit' });
+  const [sign, verify] = [signer(keys['signing-key']), verifier(keys['signing-key.pub'])];
+  const token = sign('pod-a', { kind: 'submit' });
   const unsigned = `${Buffer.from('{"alg":"none"}').toString('base64url')}.${token.split('.')[1]}.`;
 
-  expect(await verify(publicKey, 'pod-a', token)).toMatchObject({ kind: 'submit' });
-  expect(await verify(publicKey, 'pod-b', token)).toBeUndefined();
-  expect(await verify(await readPublicKey(others['signing-key.pub']), 'pod-a', token)).toBeUndefined();
-  expect(await verify(publicKey, 'pod-a', await sign(privateKey, 'pod-a', {}, -1))).toBeUndefined();
-  expect(await verify(publicKey, 'pod-a', unsigned)).toBeUndefined();
+  expect(verify('pod-a', token)).toMatchObject({ kind: 'submit' });
+  expect(verify('pod-b', token)).toBeUndefined();
+  expect(verifier(others['signing-key.pub'])('pod-a', token)).toBeUndefined();
+  expect(verify('pod-a', sign('pod-a', {}, -1))).toBeUndefined();
+  expect(verify('pod-a', unsigned)).toBeUndefined();
 });

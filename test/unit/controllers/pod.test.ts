@@ -7,7 +7,7 @@ import { at, environment, KILLED, metadata, pod, rollout, T0 } from '../../suppo
 const spare = { pod: pod(), sidecar: { phase: 'warm' }, claimant: undefined, rollout: undefined };
 const claimant = metadata('attempt');
 const owned = pod({ meta: { labels: { [LABELS.rollout]: claimant.name }, ownerReferences: [claimant] } });
-const unreachable = { phase: 'unreachable', message: 'No route.' };
+const unreachable = { phase: 'unreachable', message: 'No route.', sinceMs: T0 };
 
 test.each<[string, object, string]>([
   ['a warm pod is left alone', {}, 'rest'],
@@ -16,10 +16,14 @@ test.each<[string, object, string]>([
   ['a live pod stays until its sidecar agrees', { sidecar: { phase: 'retiring' } }, 'rest'],
   ['and then goes', { sidecar: { phase: 'retired' } }, 'delete'],
   ['a broken spare goes', { pod: pod({ states: { sandbox: KILLED } }) }, 'discard'],
-  ['a young unreachable one is asked again', { sidecar: unreachable }, 'greet'],
   [
-    'an old one is given up',
+    'a silent one is asked again, however long it took to start',
     { sidecar: unreachable, pod: pod({ meta: { creationTimestamp: at(-600) } }) },
+    'greet',
+  ],
+  [
+    'and given up after minutes of silence',
+    { sidecar: { ...unreachable, sinceMs: T0 - 600_000 } },
     'discard',
   ],
   ['an assigned pod waits for its commit', { claimant, rollout: rollout('Pending') }, 'rest'],

@@ -118,6 +118,12 @@ describe('a claimed Rollout', () => {
       21,
       death('sandbox'),
     ],
+    [
+      'waits to hear why the kubelet stopped the sidecar',
+      { pod: pod({ states: { ...allDead, grader: { terminated: { exitCode: 0 } } } }) },
+      20,
+      { kind: 'wait' },
+    ],
     ['blames nobody for a dead sidecar', { pod: pod({ states: allDead }) }, 20, failed('SidecarLost')],
     [
       'blames nobody for env in a deleted pod',

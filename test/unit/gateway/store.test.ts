@@ -1,20 +1,23 @@
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { beforeEach, expect, test } from '@jest/globals';
+import { connect } from 'node:net';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { pino } from 'pino';
 import { digestOf } from '../../../operator/api/digest.ts';
 import { blobPath, STORE_AUDIENCE, TOKEN_HEADER } from '../../../operator/api/gateway.ts';
-import { readPrivateKey, readPublicKey, sign } from '../../../operator/api/signing.ts';
+import { signer, verifier } from '../../../operator/api/signing.ts';
 import { Access } from '../../../operator/gateway/access.ts';
 import { httpServer } from '../../../operator/gateway/http.ts';
 import { VolumeStore } from '../../../operator/gateway/volume-store.ts';
 import { generateKeys } from '../../../operator/services/keys.ts';
 import { folderWith } from '../../support/folders.ts';
-import { Readable } from 'node:stream';
 
 const keys = generateKeys();
-const privateKey = await readPrivateKey(keys['signing-key']);
+const sign = signer(keys['signing-key']);
 const grantClaims = { namespace: 'lab', task: 'counter', rolloutUID: 'uid-1' };
-const grant = await sign(privateKey, STORE_AUDIENCE, grantClaims);
+const grant = sign(STORE_AUDIENCE, grantClaims);
 const digest = digestOf('content');
 const myTask = { namespace: 'lab', kind: 'tasks', id: 'counter' } as const;
 const myRollout = { namespace: 'lab', kind: 'rollouts', id: 'uid-1' } as const;
@@ -24,9 +27,14 @@ beforeEach(async () => {
   root = folderWith();
   const store = await VolumeStore.open(root);
   await store.put(myTask, digest, Readable.from([Buffer.from('content')]));
-  const access = new Access(undefined as any, await readPublicKey(keys['signing-key.pub']));
-  app = await httpServer({ store, access, pods: undefined as any }, pino({ enabled: false }));
+  const access = new Access(undefined as any, verifier(keys['signing-key.pub']));
+  app = await httpServer(
+    { store, access, pods: { isInRollout: () => true } as any },
+    pino({ enabled: false }),
+  );
 });
+
+afterEach(() => app.close());
 
 const call = (method: string, owner: any, token = grant, payload = 'content') =>
   app.inject({
@@ -53,7 +61,7 @@ test.each<[string, string, object, number]>([
 
 test('a digest grants nothing, and nor does a message meant for a pod', async () => {
   expect((await call('GET', myTask, '')).statusCode).toBe(401);
-  expect((await call('GET', myTask, await sign(privateKey, 'some-pod', grantClaims))).statusCode).toBe(401);
+  expect((await call('GET', myTask, sign('some-pod', grantClaims))).statusCode).toBe(401);
 });
 
 test('content that does not match its digest leaves no file', async () => {
@@ -65,4 +73,33 @@ test('content that does not match its digest leaves no file', async () => {
   expect(
     readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()),
   ).toHaveLength(1);
+});
+
+test("from a Rollout's pod, a token that looks like Kubernetes' costs the API server nothing", async () => {
+  const part = (claims: object) => Buffer.from(JSON.stringify(claims)).toString('base64url');
+  const response = await call('GET', myTask, `${part({ alg: 'RS256' })}.${part({ iss: 'kubernetes' })}.AAAA`);
+  expect(response.statusCode).toBe(403);
+});
+
+async function dial() {
+  if (!app.server.listening) await app.listen({ host: '127.0.0.1', port: 0 });
+  const socket = connect(app.server.address().port, '127.0.0.1').on('error', () => {});
+  await once(socket, 'connect');
+  return socket;
+}
+
+test('a refusal ends the connection, with all that was sent ahead on it', async () => {
+  const socket = await dial();
+  socket.write('GET /v1/namespaces/lab/rollouts/any/tunnels/ssh HTTP/1.1\r\nHost: x\r\n\r\n'.repeat(50));
+  expect((await text(socket)).match(/HTTP\/1.1 \d+/g)).toEqual(['HTTP/1.1 426']);
+});
+
+test("an agent's idle connections make way for its sidecar's", async () => {
+  const first = (await dial()).resume();
+  const closed = once(first, 'close');
+  for (let count = 0; count < 15; count++) await dial();
+  const sidecar = await dial();
+  sidecar.write('GET /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n');
+  expect(await text(sidecar)).toMatch(/^HTTP\/1.1 200/);
+  await closed;
 });

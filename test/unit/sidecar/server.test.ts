@@ -20,7 +20,7 @@ async function sidecar(isInside = false) {
   const signed = { order: { kind: 'report' }, ticket: { kind: 'tunnel', capability: 'ssh' } };
   const arbiter: any = { obey, objectionToTunnel: () => ({ status: 410, message: 'Too late.' }) };
   const port = await listen(
-    sidecarServer(arbiter, { read: async (token) => signed[token], isInside: () => isInside }),
+    sidecarServer(arbiter, { read: (token) => signed[token], isInside: () => isInside }),
   );
   const destination = { url: `http://127.0.0.1:${port}` };
   return {

@@ -24,6 +24,12 @@ test.each<[string, Record<string, string>, string[]]>([
     { 'tb.sv': '`include "top.sv"\nmodule tb; top u(); endmodule', 'top.sv': top() },
     ['top.sv'],
   ],
+  ['prefers it to a copy in a folder', { 'backup/top.sv': top(), 'top.sv': top() }, ['top.sv']],
+  [
+    'does not take a signal for a module',
+    { 'a.sv': sub, 'top.sv': top('reg sub; initial sub <= !sub;') },
+    ['top.sv'],
+  ],
   ['leaves out an unused package', { 'p.sv': 'package p; endpackage', 'top.sv': top() }, ['top.sv']],
   ['puts a module after its user', { 'a.sv': sub, 'top.sv': top('sub u();') }, ['top.sv', 'a.sv']],
   [

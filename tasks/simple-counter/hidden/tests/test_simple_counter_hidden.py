@@ -84,6 +84,7 @@ async def loads_and_holds_every_value(dut):
     bench = await bench_at(dut, 0)
     for value in shuffled(range(256)):
         await bench.cycle(set=1, din=value)
+        await bench.cycle(set=1, ena=1, din=value)
         await bench.cycle()
 
 

@@ -17,7 +17,6 @@ class Bench:
     def __init__(self, dut):
         self.dut = dut
         self.expected = None  # Unknown until the first rising edge.
-        dut.d.value = 0
 
     async def drive(self, name, value):
         self.dut[name].value = value
@@ -38,6 +37,8 @@ class Bench:
 
 @cocotb.test()
 async def captures_on_rising_edges(dut):
+    """Must come first: all tests share one simulation."""
+    dut.d.value = 0
     bench = Bench(dut)
     for _ in range(100):
         await bench.cycle(random.getrandbits(1))
