@@ -23,3 +23,8 @@ test('a small Task with kubectl', async () => {
   );
   expect(stdout).toContain('inverter: reference 1, none 0');
 });
+
+test("the README's first Rollout", async () => {
+  const { stdout } = await sh(`${blocksIn('README.md', 'sh')[1]}kubectl delete ryro $name`);
+  expect(stdout).toContain('Graded (Submitted), reward 1');
+});
