@@ -1,4 +1,5 @@
 import type { Args } from '../operator/api/args.ts';
+import type { Capability } from '../operator/api/environment.ts';
 import type { Verdict } from '../operator/api/result.ts';
 import type { Sandbox } from './sandbox/client.ts';
 
@@ -21,15 +22,19 @@ export interface GradingTools {
 }
 
 export interface Grading {
-  /** The paths under `/workspace` that make up the submission. */
+  /** The paths under `/workspace` that belong to the submission. */
   collects: readonly string[];
+  /** For a grader that holds the agent's work itself. It takes no more actions afterwards, and never rejects. */
+  freeze?(): Promise<{ submission: Files; events: Buffer }>;
   /** Resolves for every submission, however bad. A rejection is a fault, and gives no reward. */
   grade(submission: Files, tools: GradingTools): Promise<Verdict>;
 }
 
 export interface Grader {
+  /** What an Environment must have for this grader's Tasks. */
+  needs: readonly (Capability | 'sandbox')[];
+  /** Runs once, in each pod that meets the needs, when its endpoints answer. It takes the slow parts out of `setup`. */
+  warmUp?(): void | Promise<void>;
   /** Runs while a client waits for Ready. Throws a `Fault` if the Task cannot be graded. */
-  setup(episode: Episode): Grading;
-  /** Runs while the pod warms up, to take first-time costs out of `setup`. */
-  rehearse?(): void;
+  setup(episode: Episode): Grading | Promise<Grading>;
 }

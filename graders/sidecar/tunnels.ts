@@ -3,9 +3,8 @@ import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Capability } from '../../operator/api/environment.ts';
 import { MAX_CONNECTIONS_PER_ROLLOUT } from '../../operator/api/limits.ts';
+import { LOOPBACK_PORTS } from '../../operator/api/sidecar.ts';
 import { splice } from '../../operator/api/streams.ts';
-
-const LOOPBACK_PORTS: Record<Capability, number> = { ssh: 2222 };
 
 function dial(capability: Capability): Socket {
   return connect({ host: '127.0.0.1', port: LOOPBACK_PORTS[capability], noDelay: true });

@@ -43,7 +43,7 @@ const egressSchema = z.object({
   ports: z.array(port).max(64).optional().describe('TCP ports. Without them, all traffic to the range.'),
 });
 
-export const capabilitySchema = z.enum(['ssh']);
+export const capabilitySchema = z.enum(['ssh', 'cdp', 'rfb']);
 export type Capability = z.infer<typeof capabilitySchema>;
 
 export const environmentSpecSchema = z.object({

@@ -56,6 +56,8 @@ export type Order =
 export interface Ticket {
   kind: 'tunnel';
   capability: Capability;
+  /** For rfb: the caller sees the screen, and its input is dropped. */
+  viewOnly?: boolean;
 }
 
 /** The answer to every order. */
@@ -75,3 +77,6 @@ export type SidecarState =
 export function claimantIn(state: { phase: string; rollout?: Claimant } | undefined): Claimant | undefined {
   return state?.rollout;
 }
+
+/** Where `env` serves each capability, on loopback. */
+export const LOOPBACK_PORTS: Record<Capability, number> = { ssh: 2222, cdp: 9222, rfb: 5900 };
