@@ -1,0 +1,84 @@
+import { connect, type Socket } from 'node:net';
+import { Desktop } from '../../../operator/api/rfb/desktop.ts';
+import { enterWithoutLogin } from '../../../operator/api/rfb/handshake.ts';
+import { Peer } from '../../../operator/api/rfb/peer.ts';
+import { capture } from '../../../operator/api/rfb/picture.ts';
+import { within } from '../patience.ts';
+import { Recorder } from './recorder.ts';
+
+const CONNECT_MS = 5_000;
+const PAINT_MS = 10_000;
+/** Leaves time to encode the screenshot, so that finishing takes under two seconds. */
+const LAST_LOOK_MS = 1_500;
+/** Black on the idle page, and on no task's page. */
+const TELLTALE = { x: 4, y: 600, width: 1, height: 1 };
+
+export interface Recordings {
+  screenshot?: Buffer;
+  replay?: Buffer;
+}
+
+export interface Screen {
+  /** Resolves once a task has replaced the idle page. */
+  painted(): Promise<void>;
+  startRecording(): void;
+  /** Disconnects, with whatever could be had. It never rejects. */
+  finish(): Promise<Recordings>;
+}
+
+/** Rejects if the server is not up yet. */
+export async function connectScreen(port: number, options: { replay: boolean }): Promise<Screen> {
+  const sockets: Socket[] = [];
+
+  async function join(encoding: 'raw' | 'zrle'): Promise<Desktop> {
+    const socket = connect({ host: '127.0.0.1', port, noDelay: true });
+    sockets.push(socket);
+    const server = new Peer(socket);
+    await enterWithoutLogin(server);
+    return Desktop.join(server, encoding);
+  }
+
+  function disconnect(): void {
+    for (const socket of sockets) socket.destroy();
+  }
+
+  async function orDisconnect<T>(ms: number, work: Promise<T>, complaint: string): Promise<T> {
+    try {
+      const done = await within(ms, Promise.all([work]));
+      if (!done) throw new Error(`${complaint} in ${ms / 1000} s.`);
+      return done[0];
+    } catch (error) {
+      disconnect();
+      throw error;
+    }
+  }
+
+  // A connection has one encoding: raw for the pixels that are looked at, ZRLE for those that are only kept.
+  const [stills, film] = await orDisconnect(
+    CONNECT_MS,
+    Promise.all([join('raw'), options.replay ? join('zrle') : undefined]),
+    'The screen did not answer',
+  );
+  let recorder: Recorder | undefined;
+
+  return {
+    painted: () => orDisconnect(PAINT_MS, untilPainted(stills), 'The task was not painted'),
+    startRecording(): void {
+      if (film) recorder ??= new Recorder(film);
+    },
+    async finish(): Promise<Recordings> {
+      const [picture, replay] = await Promise.all([
+        within(LAST_LOOK_MS, capture(stills)).catch(() => undefined),
+        recorder?.stop(LAST_LOOK_MS),
+      ]);
+      disconnect();
+      return { screenshot: picture?.toPng(), replay };
+    },
+  };
+}
+
+async function untilPainted(desktop: Desktop): Promise<void> {
+  let picture = await capture(desktop, 'all', TELLTALE);
+  while (picture.pixelAt(TELLTALE.x, TELLTALE.y).every((channel) => channel === 0))
+    picture = await capture(desktop, 'changes', TELLTALE);
+}
