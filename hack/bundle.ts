@@ -1,5 +1,5 @@
 // Bundles each program into dist/, which the images and the npm package ship.
-import { rm, writeFile } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 const PROGRAMS = {
@@ -8,6 +8,19 @@ const PROGRAMS = {
   sidecar: 'graders/sidecar/main.ts',
   sandbox: 'graders/sandbox/main.ts',
 };
+
+/** What runs in a browser, by its place beside the program that serves it. */
+const PAGES = {
+  'cli/viewer': 'operator/cli/viewer/page.ts',
+  'sidecar/page/main': 'graders/browser/page/main.tsx',
+  'sidecar/page/style': 'graders/browser/page/style.css',
+};
+
+// It reads its own files at run time, so it is shipped whole.
+const PLAYWRIGHT = 'playwright-core';
+
+// Optional native add-ons, each with a JavaScript fallback.
+const ADD_ONS = ['cpu-features', '*.node', 'bufferutil', 'utf-8-validate'];
 
 // Bundled CommonJS libraries still expect these two.
 const COMMONJS_GLOBALS = `import { createRequire as requireFrom } from 'node:module';
@@ -27,11 +40,25 @@ async function bundle([name, entry]: [string, string]): Promise<void> {
     minifyWhitespace: true,
     minifySyntax: true,
     banner: { js: COMMONJS_GLOBALS },
-    // Optional native add-ons, each with a JavaScript fallback.
-    external: ['cpu-features', '*.node', 'bufferutil', 'utf-8-validate'],
+    external: [...ADD_ONS, PLAYWRIGHT],
     logLevel: 'warning',
   });
   await writeFile(`${outdir}/package.json`, '{ "type": "module" }\n');
 }
 
+async function bundlePages(): Promise<void> {
+  await build({
+    entryPoints: PAGES,
+    outdir: 'dist',
+    tsconfig: 'tsconfig.page.json',
+    bundle: true,
+    format: 'esm',
+    platform: 'browser',
+    minify: true,
+    logLevel: 'warning',
+  });
+}
+
 await Promise.all(Object.entries(PROGRAMS).map(bundle));
+await bundlePages();
+await cp(`node_modules/${PLAYWRIGHT}`, `dist/services/node_modules/${PLAYWRIGHT}`, { recursive: true });

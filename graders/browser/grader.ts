@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { Fault } from '../../operator/api/result.ts';
+import type { Episode, Grader, Grading } from '../grader.ts';
+import { goalOf } from './goal.ts';
+import { Pages } from './pages.ts';
+import { serveApps, type AppServer } from './server.ts';
+import { Session } from './session.ts';
+import { loadSite } from './site.ts';
+import { stateIn } from './submission.ts';
+import { Tab } from './tab.ts';
+import { verdictOf } from './verdict.ts';
+
+const WARM_UP_MS = 60_000;
+const SHOW_MS = 10_000;
+const DRAIN_MS = 1_000;
+
+export interface Surroundings {
+  appsPort: number;
+  devToolsPort: number;
+  /** Holds the page's bundled script and styles. */
+  pageFolder: string;
+}
+
+/** Serves 2048 and a todo list to the pod's Chromium, and grades the state in which the agent leaves them. */
+export class BrowserGrader implements Grader {
+  readonly needs = ['cdp'] as const;
+  readonly #surroundings: Surroundings;
+  readonly #pages = new Pages();
+  #server?: AppServer;
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+  }
+
+  async warmUp(): Promise<void> {
+    const { appsPort, devToolsPort, pageFolder } = this.#surroundings;
+    const site = await loadSite(pageFolder, () => this.#pages.view);
+    this.#server = await serveApps(appsPort, site, this.#pages);
+    // The first use of the schemas and the generator is the slow one.
+    new Session(goalOf({ template: '2048-score' }, {}), 0).act({ type: 'newGame' });
+
+    const signal = AbortSignal.timeout(WARM_UP_MS);
+    const tab = await Tab.attach(devToolsPort, signal);
+    try {
+      await tab.send('Page.navigate', { url: `http://localhost:${this.#server.port}/` });
+      await this.#pages.show(undefined, signal);
+      // On a blank tab, the address bar has the keyboard.
+      await tab.send('Page.bringToFront');
+    } finally {
+      tab.detach();
+    }
+  }
+
+  async setup({ options, args, seed }: Episode): Promise<Grading> {
+    const goal = goalOf(options, args);
+    const session = new Session(goal, seed);
+    await this.#pages.show(session, AbortSignal.timeout(SHOW_MS)).catch((cause: unknown) => {
+      throw new Fault('GraderError', `The browser did not show the task within ${SHOW_MS / 1000} s.`, {
+        cause,
+      });
+    });
+    return {
+      collects: [],
+      freeze: async () => {
+        await this.#pages.drain(AbortSignal.timeout(DRAIN_MS));
+        return session.end();
+      },
+      grade: async (submission, tools) => {
+        const verdict = verdictOf(goal, stateIn(submission));
+        tools.log(verdict.message);
+        return verdict;
+      },
+    };
+  }
+
+  /** A pod never calls this: whoever took the port next could pose as the apps. */
+  close(): void {
+    this.#server?.close();
+  }
+}
+
+export const browserGrader: Grader = new BrowserGrader({
+  appsPort: 3000,
+  devToolsPort: 9222,
+  pageFolder: join(import.meta.dirname, 'page'),
+});

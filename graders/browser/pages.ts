@@ -1,0 +1,111 @@
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebSocket } from 'ws';
+import type { Receipt, Update, View } from './protocol.ts';
+import type { Session } from './session.ts';
+
+/** Long enough for input that is on its way through the display and the browser to reach a page. */
+const QUIET_MS = 25;
+
+interface Page {
+  socket: WebSocket;
+  handled: number;
+  /** The last checkpoint that it answered. */
+  checkpoint: number;
+  sending: boolean;
+  outdated: boolean;
+}
+
+/** The open pages: takes their actions in order, and keeps each one showing the session's state. */
+export class Pages {
+  readonly #pages = new Set<Page>();
+  readonly #progress = new EventEmitter();
+  #session?: Session;
+  #checkpoint = 0;
+  #actions = 0;
+
+  get view(): View {
+    return this.#session?.state ?? null;
+  }
+
+  admit(socket: WebSocket): void {
+    const page: Page = { socket, handled: 0, checkpoint: -1, sending: false, outdated: false };
+    this.#pages.add(page);
+    socket.on('message', (data: Buffer) => this.#receive(page, parseJson(data)));
+    socket.on('error', () => socket.terminate());
+    socket.on('close', () => {
+      this.#pages.delete(page);
+      this.#progress.emit('progress');
+    });
+    this.#update(page);
+  }
+
+  /** Resolves once some page shows the session, or the idle shell if there is none. */
+  async show(session: Session | undefined, signal: AbortSignal): Promise<void> {
+    this.#session = session;
+    await this.#reachCheckpoint('some', signal);
+  }
+
+  /** Resolves once no page has input left to send, or when the signal fires, whatever the pages do. */
+  async drain(signal: AbortSignal): Promise<void> {
+    try {
+      let actionsBefore: number;
+      do {
+        actionsBefore = this.#actions;
+        await sleep(QUIET_MS, undefined, { signal });
+        await this.#reachCheckpoint('every', signal);
+      } while (this.#actions > actionsBefore);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  async #reachCheckpoint(quorum: 'some' | 'every', signal: AbortSignal): Promise<void> {
+    const wanted = ++this.#checkpoint;
+    this.#updateAll();
+    while (!this.#pages.values()[quorum](({ checkpoint }) => checkpoint >= wanted)) {
+      await once(this.#progress, 'progress', { signal });
+    }
+  }
+
+  #receive(page: Page, message: unknown): void {
+    if (isReceipt(message)) {
+      page.checkpoint = message.checkpoint;
+      this.#progress.emit('progress');
+      return;
+    }
+    page.handled++;
+    this.#actions++;
+    this.#session?.act(message);
+    this.#updateAll();
+  }
+
+  #updateAll(): void {
+    for (const page of this.#pages) this.#update(page);
+  }
+
+  /** One update is in flight at a time, so a page that reads slowly skips states and queues none. */
+  #update(page: Page): void {
+    page.outdated = page.sending;
+    if (page.sending) return;
+    page.sending = true;
+    const update: Update = { view: this.view, handled: page.handled, checkpoint: this.#checkpoint };
+    page.socket.send(JSON.stringify(update), () => {
+      page.sending = false;
+      if (page.outdated) this.#update(page);
+    });
+  }
+}
+
+function parseJson(data: Buffer): unknown {
+  try {
+    return JSON.parse(data.toString());
+  } catch {
+    return undefined;
+  }
+}
+
+function isReceipt(message: unknown): message is Receipt {
+  const candidate = message as Partial<Receipt> | null | undefined;
+  return candidate?.type === 'receipt' && typeof candidate.checkpoint === 'number';
+}

@@ -1,0 +1,4 @@
+version: 1
+extends: ../2048-near-win
+args:
+  target: 1024

@@ -1,0 +1,4 @@
+version: 1
+extends: ../todo-create-groceries
+args:
+  title: Schedule team meeting
