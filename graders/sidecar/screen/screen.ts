@@ -2,7 +2,7 @@ import { connect, type Socket } from 'node:net';
 import { Desktop } from '../../../operator/api/rfb/desktop.ts';
 import { enterWithoutLogin } from '../../../operator/api/rfb/handshake.ts';
 import { Peer } from '../../../operator/api/rfb/peer.ts';
-import { capture } from '../../../operator/api/rfb/picture.ts';
+import { capture, type Picture } from '../../../operator/api/rfb/picture.ts';
 import { within } from '../patience.ts';
 import { Recorder } from './recorder.ts';
 
@@ -42,11 +42,11 @@ export async function connectScreen(port: number, options: { replay: boolean }):
     for (const socket of sockets) socket.destroy();
   }
 
-  async function orDisconnect<T>(ms: number, work: Promise<T>, complaint: string): Promise<T> {
+  async function orDisconnect<T extends object>(ms: number, work: Promise<T>, complaint: string): Promise<T> {
     try {
-      const done = await within(ms, Promise.all([work]));
+      const done = await within(ms, work);
       if (!done) throw new Error(`${complaint} in ${ms / 1000} s.`);
-      return done[0];
+      return done;
     } catch (error) {
       disconnect();
       throw error;
@@ -62,7 +62,9 @@ export async function connectScreen(port: number, options: { replay: boolean }):
   let recorder: Recorder | undefined;
 
   return {
-    painted: () => orDisconnect(PAINT_MS, untilPainted(stills), 'The task was not painted'),
+    async painted(): Promise<void> {
+      await orDisconnect(PAINT_MS, litTelltale(stills), 'The task was not painted');
+    },
     startRecording(): void {
       if (film) recorder ??= new Recorder(film);
     },
@@ -77,8 +79,9 @@ export async function connectScreen(port: number, options: { replay: boolean }):
   };
 }
 
-async function untilPainted(desktop: Desktop): Promise<void> {
+async function litTelltale(desktop: Desktop): Promise<Picture> {
   let picture = await capture(desktop, 'all', TELLTALE);
   while (picture.pixelAt(TELLTALE.x, TELLTALE.y).every((channel) => channel === 0))
     picture = await capture(desktop, 'changes', TELLTALE);
+  return picture;
 }

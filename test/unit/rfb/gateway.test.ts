@@ -1,0 +1,93 @@
+import { once } from 'node:events';
+import { connect, type Server } from 'node:net';
+import { buffer, text } from 'node:stream/consumers';
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { pino } from 'pino';
+import { digestOf } from '../../../operator/api/digest.ts';
+import type { ObjectName } from '../../../operator/api/meta.ts';
+import { u32, utf8, VERSION } from '../../../operator/api/rfb/wire.ts';
+import type { Pods } from '../../../operator/gateway/pods.ts';
+import { rfbServer } from '../../../operator/gateway/rfb.ts';
+import { eventually } from '../../support/eventually.ts';
+import { rollout } from '../../support/objects.ts';
+import { connectViewer } from '../../support/rfb.ts';
+import { FakeServer, listening } from './fake-server.ts';
+
+const access = { tokenHash: digestOf('secret') };
+const ROLLOUTS = new Map([
+  ['ready', rollout('Ready', { access })],
+  ['submitted', rollout('Ready', { access, submit: true })],
+  ['tokenless', rollout('Ready')],
+]);
+const LOGIN = { user: 'ready.team', password: 'secret' };
+
+let pod: FakeServer;
+let gateway: Server;
+let port: number;
+
+beforeEach(async () => {
+  pod = new FakeServer();
+  const podPort = await listening(pod.server);
+  const pods = {
+    find: async ({ name, namespace }: ObjectName) => (namespace === 'team' ? ROLLOUTS.get(name) : undefined),
+    dial: async () => connect(podPort, '127.0.0.1'),
+  };
+  gateway = rfbServer(pods as unknown as Pods, pino({ enabled: false }));
+  port = await listening(gateway);
+});
+
+afterEach(() => {
+  jest.useRealTimers();
+  gateway.close();
+  pod.close();
+});
+
+const dial = () => connect(port, '127.0.0.1');
+
+test("a Rollout's token gives its screen and keyboard, until the viewer leaves", async () => {
+  pod.paint([1, 2, 3]);
+  const viewer = await connectViewer(dial(), LOGIN);
+  viewer.type('a€\n');
+  expect((await viewer.screenshot()).pixelAt(5, 5)).toEqual([1, 2, 3]);
+  expect(pod.keys).toEqual([0x61, 0x10020ac, 0xff0d]);
+  viewer.close();
+  await eventually(() => expect(pod.sockets.size).toBe(0));
+});
+
+test.each([
+  ['a wrong token', { password: 'guess' }],
+  ['an oversized token', { password: 'x'.repeat(2000) }],
+  ['an unknown Rollout', { user: 'missing.team' }],
+  ['another namespace', { user: 'ready.other' }],
+  ['a submitted Rollout', { user: 'submitted.team' }],
+  ['a Rollout without a token', { user: 'tokenless.team', password: '' }],
+])('refuses %s in the same words', async (_name, change) => {
+  await expect(connectViewer(dial(), { ...LOGIN, ...change })).rejects.toThrow(/^Access denied/);
+  expect(pod.sockets.size).toBe(0);
+});
+
+test.each([
+  ['speaks 3.3', utf8('RFB 003.003\n')],
+  ['picks None', [...utf8(VERSION), 1]],
+  ['picks TLS', [...utf8(VERSION), 19, 0, 2, ...u32(257)]],
+])('tells a viewer that %s what to use', async (_name, bytes) => {
+  const socket = dial();
+  socket.write(Buffer.from(bytes));
+  expect(await text(socket)).toContain('VeNCrypt Plain');
+});
+
+test('says so when the pod does not answer', async () => {
+  pod.close();
+  await expect(connectViewer(dial(), LOGIN)).rejects.toThrow('does not answer');
+});
+
+test('the login deadline ends a silent connection, and no other', async () => {
+  jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] });
+  const viewer = await connectViewer(dial(), LOGIN);
+  const silent = dial();
+  await once(silent, 'readable');
+  jest.advanceTimersByTime(60_000);
+  expect((await buffer(silent)).toString()).toBe(VERSION);
+  expect((await viewer.screenshot()).pixelAt(0, 0)).toEqual([0, 0, 0]);
+  viewer.close();
+});
