@@ -62,10 +62,10 @@ spec:
                       maxLength: 512
                       description: The agent's world.
                     sandbox:
+                      description: Where submissions are executed, if any are.
                       type: string
                       minLength: 1
                       maxLength: 512
-                      description: Where submissions are executed.
                     pullPolicy:
                       default: IfNotPresent
                       description: As in a Pod.
@@ -83,7 +83,6 @@ spec:
                         type: string
                   required:
                     - env
-                    - sandbox
                   description: The containers' images. The grader's comes with the chart.
                 capabilities:
                   default:
@@ -96,6 +95,8 @@ spec:
                     type: string
                     enum:
                       - ssh
+                      - cdp
+                      - rfb
                 resources:
                   description: CPU and memory, as in a Pod.
                   default: {}
@@ -185,6 +186,10 @@ spec:
                               - type: string
                             x-kubernetes-int-or-string: true
                             pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                replay:
+                  default: true
+                  description: Whether a desktop is recorded, for `rollyard watch`.
+                  type: boolean
                 workspaceSize:
                   default: 1Gi
                   description: The size of /workspace, and of /tmp, in Mi or Gi. An agent that

@@ -95,7 +95,7 @@ spec:
                   type: object
                   properties:
                     reference:
-                      description: Copies the Task's solution over ssh, then submits.
+                      description: Solves the Task through the agent's endpoints, then submits.
                       type: object
                       properties: {}
                     none:
@@ -116,8 +116,8 @@ spec:
                       pattern: ^(ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(256|384|521)) [A-Za-z0-9+/]+=*(
                         .*)?\s*$
                     tokenHash:
-                      description: "`sha256:` and the hex SHA-256 of a random token, which serves as
-                        the ssh password."
+                      description: "`sha256:` and the hex SHA-256 of a random token, which opens every
+                        endpoint."
                       type: string
                       maxLength: 71
                       pattern: ^sha256:[0-9a-f]{64}$
@@ -199,11 +199,19 @@ spec:
                   type: object
                   properties:
                     ssh:
-                      description: An ssh:// URL at the gateway.
+                      description: An ssh:// URL.
                       type: string
                       maxLength: 512
-                  description: Where the agent connects, from inside the cluster, while the
-                    Rollout is Ready.
+                    cdp:
+                      description: An http:// URL, for Playwright's `connectOverCDP`.
+                      type: string
+                      maxLength: 512
+                    rfb:
+                      description: A vnc:// URL.
+                      type: string
+                      maxLength: 512
+                  description: Where the agent connects to the gateway, from inside the cluster,
+                    while the Rollout is Ready.
                 networkPolicy:
                   type: string
                   enum:
@@ -341,6 +349,21 @@ spec:
                       pattern: ^sha256:[0-9a-f]{64}$
                     result:
                       description: The outcome as JSON, with nothing shortened.
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                    events:
+                      description: What the agent did in an app, as JSON lines.
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                    screenshot:
+                      description: The final screen, as a PNG.
+                      type: string
+                      maxLength: 71
+                      pattern: ^sha256:[0-9a-f]{64}$
+                    replay:
+                      description: A recording of the screen.
                       type: string
                       maxLength: 71
                       pattern: ^sha256:[0-9a-f]{64}$

@@ -218,7 +218,7 @@ spec:
                       type: string
                       maxLength: 63
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
-                      description: "Which grader: `verilog`."
+                      description: "Which grader: `verilog` or `browser`."
                     options:
                       default: {}
                       description: Settings, which that grader checks when a Rollout starts.

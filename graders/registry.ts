@@ -1,8 +1,12 @@
 import { Fault } from '../operator/api/result.ts';
+import { browserGrader } from './browser/grader.ts';
 import type { Grader } from './grader.ts';
 import { verilogGrader } from './verilog/grader.ts';
 
-export const GRADERS: ReadonlyMap<string, Grader> = new Map([['verilog', verilogGrader]]);
+export const GRADERS: ReadonlyMap<string, Grader> = new Map([
+  ['browser', browserGrader],
+  ['verilog', verilogGrader],
+]);
 
 export function graderNamed(name: string): Grader {
   const grader = GRADERS.get(name);

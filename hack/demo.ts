@@ -4,7 +4,7 @@ import { runAttached } from './lib/run.ts';
 
 const TOUR = [
   'rollyard run simple-counter --agent reference',
-  'rollyard run simple-dff --agent reference',
+  'rollyard run todo-create-groceries --agent reference',
   'rollyard run simple-counter --agent none',
   'kubectl get rollouts.rollyard.dev',
 ];

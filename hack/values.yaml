@@ -1,5 +1,7 @@
 # The chart's values on the local cluster.
 namespaces: [rollyard, rollyard-test]
 environments:
+  browser:
+    warmPool: { min: 1, max: 2 }
   verilog:
     warmPool: { min: 2, max: 4 }

@@ -9,6 +9,7 @@ users: []
 images:
   services: rollyard/services:0.1.0
   grader: rollyard/grader:0.1.0
+  browser: rollyard/browser:0.1.0
   verilog: rollyard/verilog:0.1.0
   verilogSandbox: rollyard/verilog-sandbox:0.1.0
   pullPolicy: IfNotPresent
@@ -17,6 +18,9 @@ images:
 
 # Any field of a built-in Environment's spec but `images`: see `kubectl explain environment.spec`.
 environments:
+  browser:
+    capabilities: [cdp, rfb]
+    warmPool: { min: 0, max: 10 }
   verilog:
     warmPool: { min: 0, max: 10 }
 

@@ -38,7 +38,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends \
  && apt-get distclean
 COPY --from=conda /opt/verilator/ /opt/verilator/
 RUN ln -s /opt/verilator/bin/verilator /opt/verilator/bin/verilator_coverage /usr/local/bin/
-COPY env-images/shell/ /opt/rollyard/
+COPY env-images/init/ env-images/ssh/ /opt/rollyard/
 RUN /opt/rollyard/install.sh
 USER 1000:1000
 ENTRYPOINT ["/opt/rollyard/bash", "/opt/rollyard/init.sh"]

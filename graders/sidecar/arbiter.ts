@@ -1,6 +1,5 @@
 import { EventEmitter, once } from 'node:events';
 import type { Duplex } from 'node:stream';
-import type { Capability } from '../../operator/api/environment.ts';
 import { Fault } from '../../operator/api/result.ts';
 import {
   claimantIn,
@@ -8,8 +7,10 @@ import {
   type Assignment,
   type Order,
   type SidecarState,
+  type Ticket,
 } from '../../operator/api/sidecar.ts';
-import { Episode, type Pod } from './episode.ts';
+import { Episode } from './episode.ts';
+import type { Pod } from './pod.ts';
 import { stage } from './staging.ts';
 import { Tunnels } from './tunnels.ts';
 
@@ -54,9 +55,9 @@ export class Arbiter {
     return undefined;
   }
 
-  tunnel(caller: Duplex, capability: Capability): void {
+  tunnel(caller: Duplex, ticket: Ticket): void {
     this.#agentHasConnected = true;
-    this.#tunnels.open(caller, capability);
+    this.#tunnels.open(caller, ticket);
   }
 
   #become(state: SidecarState): void {
@@ -79,7 +80,7 @@ export class Arbiter {
     this.#become({ phase: 'staging', rollout });
     if (!pod.sandbox.connected) throw new Error('The sandbox is gone.');
     try {
-      const grading = await stage(assignment, pod.workspace, pod.storeFor(assignment));
+      const grading = await stage(assignment, pod);
       this.#episode = new Episode(assignment, grading, pod);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

@@ -1,33 +1,23 @@
 import { buffer } from 'node:stream/consumers';
 import { archive } from '../../operator/api/archive.ts';
-import type { ObjectName } from '../../operator/api/meta.ts';
 import { failure, Fault, type Outcome } from '../../operator/api/result.ts';
-import type { Artifacts, Claim, RolloutStatus } from '../../operator/api/rollout.ts';
+import type { Artifacts } from '../../operator/api/rollout.ts';
 import type { Assignment, Death } from '../../operator/api/sidecar.ts';
 import { finishedStatus, gradingStatus } from '../../operator/api/status.ts';
 import type { Files, Grading } from '../grader.ts';
-import { SandboxGone, type Sandbox } from '../sandbox/client.ts';
+import { SandboxGone } from '../sandbox/client.ts';
 import { GraderLog } from './log.ts';
 import { outcomeOfDeath, outcomeOfError, outcomeOfVerdict } from './outcomes.ts';
 import { persistently, within } from './patience.ts';
+import type { Pod } from './pod.ts';
 import { SubmissionRejected } from './snapshot.ts';
 import type { Store } from './store.ts';
-import { EnvironmentGone, type Workspace } from './workspace.ts';
+import { EnvironmentGone } from './workspace.ts';
 
 const HAND_OVER_MS = 30_000;
 /** A gateway that is silent for this long, at the end of the clock, is having an outage. */
 const OUTAGE_MS = 2_000;
 const RESULT_FORMAT = 1;
-
-/** The world outside the sidecar, once all of it has answered. */
-export interface Pod {
-  networkPolicy: Claim['networkPolicy'];
-  workspace: Workspace;
-  sandbox: Sandbox;
-  reachGateway(): Promise<void>;
-  storeFor(assignment: Assignment): Store;
-  writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void>;
-}
 
 type Ending = 'Submitted' | 'TimedOut';
 
@@ -41,7 +31,7 @@ export class Episode {
   readonly #ending = Promise.withResolvers<Ending | Death>();
   readonly #deaths = { env: Promise.withResolvers<Death>(), sandbox: Promise.withResolvers<Death>() };
   readonly #clock: NodeJS.Timeout;
-  #storedSubmission: Promise<string> | undefined;
+  readonly #uploads = new Map<keyof Artifacts, Promise<string>>();
   #deadlineMs = Infinity;
   #open = true;
 
@@ -92,7 +82,10 @@ export class Episode {
       outcome =
         (await within(this.#remainingMs(), this.#grade(ending))) ??
         failure('GradingTimeout', `Grading took more than ${gradingTimeoutSeconds} s.`);
-    } else outcome = outcomeOfDeath(ending, false);
+    } else {
+      outcome = outcomeOfDeath(ending, false);
+      await this.#stopRecording();
+    }
 
     const stored = await this.#storeResults(outcome);
     const status = {
@@ -106,9 +99,13 @@ export class Episode {
     const { sandbox } = this.#pod;
     let sandboxHadSubmission = false;
     try {
-      const files = await this.#takeSnapshot();
+      const held = await this.#stopRecording();
+      const files = new Map([...(await this.#takeSnapshot()), ...held]);
       if (ending === 'TimedOut') await this.#checkClockWasFair();
-      this.#storeSubmission(files);
+      this.#upload(
+        'submission',
+        await buffer(archive([...files].map(([path, content]) => ({ path, content })))),
+      );
       sandboxHadSubmission = sandbox.connected;
       const verdict = await this.#grading.grade(files, { sandbox, log: (line) => this.#log.write(line) });
       return outcomeOfVerdict(ending, verdict);
@@ -118,6 +115,16 @@ export class Episode {
       const death = await this.#deaths[error instanceof SandboxGone ? 'sandbox' : 'env'].promise;
       return outcomeOfDeath(death, sandboxHadSubmission);
     }
+  }
+
+  /** Resolves with the part of the submission that the grader holds. The desktop must still be up. */
+  async #stopRecording(): Promise<Files> {
+    const frozen = await this.#grading.freeze?.();
+    const { screenshot, replay } = (await this.#pod.screen?.finish()) ?? {};
+    this.#upload('events', frozen?.events);
+    this.#upload('screenshot', screenshot);
+    this.#upload('replay', replay);
+    return frozen?.submission ?? new Map();
   }
 
   async #takeSnapshot(): Promise<Files> {
@@ -142,10 +149,11 @@ export class Episode {
   }
 
   /** Goes on while the submission is graded. `#storeResults` hears how it went. */
-  #storeSubmission(files: Files): void {
-    const packed = buffer(archive([...files].map(([path, content]) => ({ path, content }))));
-    this.#storedSubmission = packed.then((content) => this.#store.upload(content, this.#remainingMs()));
-    this.#storedSubmission.catch(() => {});
+  #upload(name: keyof Artifacts, content: Buffer | undefined, forMs = this.#remainingMs()): void {
+    if (!content) return;
+    const upload = this.#store.upload(content, forMs);
+    upload.catch(() => {});
+    this.#uploads.set(name, upload);
   }
 
   /** A reward needs its evidence stored. A fault is reported even when the store is down. */
@@ -153,16 +161,15 @@ export class Episode {
     const { rollout, task, args, seed } = this.#assignment;
     const forMs = outcome.phase === 'Graded' ? this.#remainingMs() : 0;
     const record = { version: RESULT_FORMAT, rollout, task, args, seed, ...outcome };
+    this.#upload(
+      'log',
+      this.#log.endingWith(`${outcome.phase} (${outcome.reason}): ${outcome.message}`),
+      forMs,
+    );
+    this.#upload('result', Buffer.from(JSON.stringify(record)), forMs);
     try {
-      const [submission, log, result] = await Promise.all([
-        this.#storedSubmission,
-        this.#store.upload(
-          this.#log.endingWith(`${outcome.phase} (${outcome.reason}): ${outcome.message}`),
-          forMs,
-        ),
-        this.#store.upload(Buffer.from(JSON.stringify(record)), forMs),
-      ]);
-      return { outcome, artifacts: { submission, log, result } };
+      const digests = [...this.#uploads].map(async ([name, upload]) => [name, await upload] as const);
+      return { outcome, artifacts: Object.fromEntries(await Promise.all(digests)) };
     } catch (error) {
       return { outcome: outcome.phase === 'Graded' ? outcomeOfError(error) : outcome };
     }

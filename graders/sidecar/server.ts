@@ -40,7 +40,7 @@ export function sidecarServer(arbiter: Arbiter, guard: Guard): Server {
     const objection = arbiter.objectionToTunnel();
     if (objection) return refuse(caller, objection);
     caller.write('HTTP/1.1 101 Switching Protocols\r\nConnection: upgrade\r\nUpgrade: tcp\r\n\r\n');
-    arbiter.tunnel(caller, ticket.capability);
+    arbiter.tunnel(caller, ticket);
   }
 
   // The controller keeps its connection to a warm pod, so that a claim needs no handshake.

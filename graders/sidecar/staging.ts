@@ -3,26 +3,39 @@ import { archive, entriesOf, openStored } from '../../operator/api/archive.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import { inlineContent, type TaskFile } from '../../operator/api/task.ts';
-import type { Grading } from '../grader.ts';
+import type { Grader, Grading } from '../grader.ts';
 import { graderNamed, GRADERS } from '../registry.ts';
+import type { Pod } from './pod.ts';
 import type { Store } from './store.ts';
-import type { Workspace } from './workspace.ts';
 
-/** Sets the grader up and fills the workspace. A Task that cannot be graded costs no agent any time. */
-export async function stage(assignment: Assignment, workspace: Workspace, store: Store): Promise<Grading> {
-  const { grader, args, seed } = assignment;
-  const hidden = await load(assignment.hidden, store);
-  const grading = graderNamed(grader.name).setup({ options: grader.options, args, seed, hidden });
-  if (await workspace.stage(archive(entriesOf(assignment.visible, store.download)))) {
-    return grading;
-  }
-  throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
+/** Sets the grader up, fills the workspace and sees the task on the screen. A Task that cannot be graded costs no agent any time. */
+export async function stage(assignment: Assignment, pod: Pod): Promise<Grading> {
+  const { args, seed } = assignment;
+  const { name, options } = assignment.grader;
+  const grader = graderNamed(name);
+  const lacking = unmetNeeds(grader, pod);
+  if (lacking.length > 0)
+    throw new Fault('InvalidTask', `The ${name} grader needs an Environment with ${lacking.join(' and ')}.`);
+
+  const store = pod.storeFor(assignment);
+  const grading = await grader.setup({ options, args, seed, hidden: await load(assignment.hidden, store) });
+  const [isStaged] = await Promise.all([
+    pod.workspace.stage(archive(entriesOf(assignment.visible, store.download))),
+    pod.screen?.painted(),
+  ]);
+  if (!isStaged) throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
+  pod.screen?.startRecording();
+  return grading;
 }
 
-/** Runs staging's code once for nothing, since a first run is several times slower and a client waits for it. */
-export async function rehearseStaging(): Promise<void> {
+/** Does beforehand what it can, down to running code once for nothing: a first run is several times slower. */
+export async function warmUp(pod: Pod): Promise<void> {
   await buffer(archive(entriesOf([{ path: 'file', text: 'text' }], () => Promise.reject(new Error()))));
-  for (const grader of GRADERS.values()) grader.rehearse?.();
+  for (const grader of GRADERS.values()) if (unmetNeeds(grader, pod).length === 0) await grader.warmUp?.();
+}
+
+function unmetNeeds({ needs }: Grader, { has }: Pod): string[] {
+  return needs.filter((need) => !has.includes(need));
 }
 
 async function load(files: readonly TaskFile[], store: Store): Promise<Map<string, Buffer>> {

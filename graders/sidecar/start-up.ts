@@ -2,13 +2,19 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GATEWAY_PORTS, HEALTH_PATH } from '../../operator/api/gateway.ts';
 import { httpUrl, sendJson, type Destination } from '../../operator/api/http.ts';
-import { MOUNTS, type SidecarSettings, type SidecarState } from '../../operator/api/sidecar.ts';
-import { connectSandbox } from '../sandbox/client.ts';
+import {
+  LOOPBACK_PORTS,
+  MOUNTS,
+  type SidecarSettings,
+  type SidecarState,
+} from '../../operator/api/sidecar.ts';
+import { connectSandbox, type Sandbox } from '../sandbox/client.ts';
 import type { ApiServer } from './api-server.ts';
-import type { Pod } from './episode.ts';
 import { isBlocked } from './network.ts';
 import { eventually } from './patience.ts';
-import { rehearseStaging } from './staging.ts';
+import type { Pod } from './pod.ts';
+import { connectScreen } from './screen/screen.ts';
+import { warmUp } from './staging.ts';
 import { storeFor } from './store.ts';
 import { reachEndpoint } from './tunnels.ts';
 import { connectWorkspace } from './workspace.ts';
@@ -16,6 +22,12 @@ import { connectWorkspace } from './workspace.ts';
 /** Some network plugins apply a policy only after the pod has started. */
 const POLICY_GRACE_MS = 10_000;
 const PAUSE_MS = 100;
+
+const NO_SANDBOX: Sandbox = {
+  connected: true,
+  run: () => Promise.reject(new Error('The Environment has no sandbox.')),
+  close: () => {},
+};
 
 /** Resolves once everything that an episode needs has answered, and says what it waits for until then. */
 export async function startUp(
@@ -44,26 +56,35 @@ export async function startUp(
     }
   }
 
-  await rehearseStaging();
+  const { capabilities, hasSandbox, replay } = settings;
+  // `env` starts its endpoints once it is connected, and they boot while the network is tested.
+  const connecting = connectWorkspace(MOUNTS.env);
   const enforced = await awaiting(`the gateway at ${gateway.url}`, testPolicy());
   await awaiting(
     'the API server',
     eventually(() => api.ping(), PAUSE_MS),
   );
-  const workspace = await awaiting('the env container', connectWorkspace(MOUNTS.env));
-  const sandbox = await awaiting('the sandbox container', connectSandbox(join(MOUNTS.sandbox, 'socket')));
-  for (const capability of settings.capabilities) {
+  const workspace = await awaiting('the env container', connecting);
+  const sandbox = hasSandbox
+    ? await awaiting('the sandbox container', connectSandbox(join(MOUNTS.sandbox, 'socket')))
+    : NO_SANDBOX;
+  for (const capability of capabilities) {
     await awaiting(
       `the ${capability} endpoint`,
       eventually(() => reachEndpoint(capability), 20),
     );
   }
-  return {
+
+  const pod: Pod = {
     networkPolicy: enforced ? 'Enforced' : 'NotEnforced',
+    has: hasSandbox ? [...capabilities, 'sandbox'] : capabilities,
     workspace,
     sandbox,
+    screen: capabilities.includes('rfb') ? await connectScreen(LOOPBACK_PORTS.rfb, { replay }) : undefined,
     reachGateway,
     storeFor: (assignment) => storeFor(gateway, assignment),
     writeStatus: (rollout, status) => api.writeStatus(rollout, status),
   };
+  await awaiting('the graders', warmUp(pod));
+  return pod;
 }

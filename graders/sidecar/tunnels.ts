@@ -3,16 +3,19 @@ import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Capability } from '../../operator/api/environment.ts';
 import { MAX_CONNECTIONS_PER_ROLLOUT } from '../../operator/api/limits.ts';
-import { LOOPBACK_PORTS } from '../../operator/api/sidecar.ts';
+import { LOOPBACK_PORTS, type Ticket } from '../../operator/api/sidecar.ts';
 import { splice } from '../../operator/api/streams.ts';
+import { viewOnly } from './screen/view-only.ts';
 
 function dial(capability: Capability): Socket {
   return connect({ host: '127.0.0.1', port: LOOPBACK_PORTS[capability], noDelay: true });
 }
 
-/** Resolves once the endpoint has sent its protocol's greeting. */
+/** Resolves once the endpoint has answered. */
 export async function reachEndpoint(capability: Capability): Promise<void> {
   const socket = dial(capability);
+  // The others speak first.
+  if (capability === 'cdp') socket.write('GET /json/version HTTP/1.1\r\nHost: localhost\r\n\r\n');
   try {
     await once(socket, 'data', { signal: AbortSignal.timeout(5_000) });
   } finally {
@@ -28,9 +31,9 @@ export class Tunnels {
     return this.#callers.size >= MAX_CONNECTIONS_PER_ROLLOUT;
   }
 
-  open(caller: Duplex, capability: Capability): void {
+  open(caller: Duplex, ticket: Ticket): void {
     this.#callers.add(caller.on('close', () => this.#callers.delete(caller)));
-    splice(caller, dial(capability));
+    splice(caller, dial(ticket.capability), ticket.viewOnly ? viewOnly() : undefined);
   }
 
   cut(): void {

@@ -1,4 +1,4 @@
-// The sidecar's end of the pipes to `env`'s init process, env-images/shell/init.sh.
+// The sidecar's end of the pipes to `env`'s init process, env-images/init/init.sh.
 // The sidecar has no view of /workspace, so no link in it can lead to the sidecar's own files.
 import { constants, open } from 'node:fs';
 import { Socket } from 'node:net';

@@ -13,7 +13,9 @@ interface Exam {
 
 /** Scores 1 for a design that passes every expected test of a hidden cocotb testbench, else 0. */
 export const verilogGrader: Grader = {
-  rehearse() {
+  needs: ['ssh', 'sandbox'],
+
+  warmUp() {
     const options = { top: 'top', ports: { input: { a: 1 } }, testbench: 'test.py', tests: ['test'] };
     examOf({ options, args: {}, seed: 0, hidden: new Map([['test.py', Buffer.alloc(0)]]) });
   },

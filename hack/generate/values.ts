@@ -5,6 +5,8 @@ import { environmentSpecSchema, resourcesSchema, schedulingSchema } from '../../
 const image = z.string().min(1);
 const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
 
+const environment = environmentSpecSchema.omit({ images: true });
+
 const valuesSchema = z.object({
   namespaces: z.array(namespace).meta({ uniqueItems: true }),
   users: z.array(
@@ -18,12 +20,13 @@ const valuesSchema = z.object({
   images: z.object({
     services: image,
     grader: image,
+    browser: image,
     verilog: image,
     verilogSandbox: image,
     pullPolicy: environmentSpecSchema.shape.images.shape.pullPolicy,
     pullSecrets: z.array(z.string()),
   }),
-  environments: z.object({ verilog: environmentSpecSchema.omit({ images: true }) }),
+  environments: z.object({ browser: environment, verilog: environment }),
   builtInTasks: z.boolean(),
   store: z.object({ size: z.string().regex(/^[0-9]+[MGT]i?$/), storageClassName: z.string() }),
   controller: z.object({ replicas: z.int32().min(0), resources: resourcesSchema }),

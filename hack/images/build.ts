@@ -17,6 +17,7 @@ export interface Image {
 export const IMAGES: readonly Image[] = [
   { name: 'services', value: 'services', dockerfile: 'env-images/services/Dockerfile' },
   { name: 'grader', value: 'grader', dockerfile: 'env-images/grader/Dockerfile' },
+  { name: 'browser', value: 'browser', dockerfile: 'env-images/browser/Dockerfile' },
   { name: 'verilog', value: 'verilog', dockerfile: 'env-images/verilog/Dockerfile', target: 'env' },
   {
     name: 'verilog-sandbox',

@@ -50,7 +50,7 @@ export const environmentSpecSchema = z.object({
   images: z
     .object({
       env: image.describe("The agent's world."),
-      sandbox: image.describe('Where submissions are executed.'),
+      sandbox: image.optional().describe('Where submissions are executed, if any are.'),
       pullPolicy: z
         .enum(['IfNotPresent', 'Always', 'Never'])
         .default('IfNotPresent')
@@ -72,6 +72,7 @@ export const environmentSpecSchema = z.object({
     })
     .prefault({})
     .describe('CPU and memory, as in a Pod.'),
+  replay: z.boolean().default(true).describe('Whether a desktop is recorded, for `rollyard watch`.'),
   workspaceSize: z
     .string()
     .regex(/^[1-9][0-9]{0,5}(Mi|Gi)$/)

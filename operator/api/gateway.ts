@@ -4,6 +4,7 @@ import type { ObjectName } from './meta.ts';
 export const GATEWAY_PORTS = {
   http: 8080,
   ssh: 2222,
+  rfb: 5900,
   /** Accepts connections and nothing more. NetworkPolicy forbids it to rollouts, which is how they test it. */
   canary: 8081,
 };
@@ -41,6 +42,10 @@ export function blobPath({ namespace, kind, id }: BlobOwner, digest: string): st
 
 export function tunnelPath({ namespace, name }: ObjectName, capability: string): string {
   return `/v1/namespaces/${namespace}/rollouts/${name}/tunnels/${capability}`;
+}
+
+export function cdpPath({ namespace, name }: ObjectName): string {
+  return `/v1/namespaces/${namespace}/rollouts/${name}/cdp`;
 }
 
 export function sshUser({ namespace, name }: ObjectName): string {

@@ -9,7 +9,10 @@ const seed = z.int().min(0).max(0xffff_ffff);
 
 const agentSchema = z
   .object({
-    reference: z.object({}).optional().describe("Copies the Task's solution over ssh, then submits."),
+    reference: z
+      .object({})
+      .optional()
+      .describe("Solves the Task through the agent's endpoints, then submits."),
     none: z.object({}).optional().describe('Submits without doing anything.'),
   })
   .meta(
@@ -28,7 +31,7 @@ const accessSchema = z.object({
     .describe('One line of an OpenSSH .pub file: Ed25519, ECDSA or RSA.'),
   tokenHash: digest
     .optional()
-    .describe('`sha256:` and the hex SHA-256 of a random token, which serves as the ssh password.'),
+    .describe('`sha256:` and the hex SHA-256 of a random token, which opens every endpoint.'),
 });
 
 const fixedFields = {
@@ -73,6 +76,7 @@ export type RolloutRequest = z.input<typeof rolloutSpecSchema>;
 
 const FINAL_PHASES = ['Graded', 'Failed', 'Cancelled'] as const;
 const name = z.string().max(253);
+const url = z.string().max(512).optional();
 
 /** What the controller records at Ready, and nobody changes afterwards. */
 const claimFields = {
@@ -82,8 +86,14 @@ const claimFields = {
   prompt: z.string().max(MAX_PROMPT_LENGTH).describe('What the agent is asked to do.'),
   seed: seed.describe('The seed in use.'),
   endpoints: z
-    .object({ ssh: z.string().max(512).optional().describe('An ssh:// URL at the gateway.') })
-    .describe('Where the agent connects, from inside the cluster, while the Rollout is Ready.'),
+    .object({
+      ssh: url.describe('An ssh:// URL.'),
+      cdp: url.describe("An http:// URL, for Playwright's `connectOverCDP`."),
+      rfb: url.describe('A vnc:// URL.'),
+    })
+    .describe(
+      'Where the agent connects to the gateway, from inside the cluster, while the Rollout is Ready.',
+    ),
   networkPolicy: z
     .enum(['Enforced', 'NotEnforced'])
     .describe('What the sidecar found when it tested the policy.'),
@@ -114,6 +124,9 @@ const resultFields = {
       submission: digest.optional().describe('A tar archive of the files that were graded.'),
       log: digest.optional().describe("The grader's log."),
       result: digest.optional().describe('The outcome as JSON, with nothing shortened.'),
+      events: digest.optional().describe('What the agent did in an app, as JSON lines.'),
+      screenshot: digest.optional().describe('The final screen, as a PNG.'),
+      replay: digest.optional().describe('A recording of the screen.'),
     })
     .describe('What the artifact store holds, by digest.'),
   gradingAt: timestamp.describe('When the agent was cut off.'),

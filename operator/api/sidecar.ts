@@ -21,6 +21,8 @@ export interface SidecarSettings {
   publicKey: string;
   gatewayHost: string;
   capabilities: Capability[];
+  hasSandbox: boolean;
+  replay: boolean;
   allowUnenforced: boolean;
 }
 

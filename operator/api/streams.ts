@@ -1,7 +1,7 @@
-import { pipeline, type Duplex } from 'node:stream';
+import { pipeline, type Duplex, type Transform } from 'node:stream';
 
 /** Joins two connections, with backpressure. When either fails, both are closed, which is all there is to do. */
-export function splice(one: Duplex, other: Duplex): void {
-  pipeline(one, other, () => {});
+export function splice(one: Duplex, other: Duplex, filterFromOne?: Transform): void {
+  pipeline(filterFromOne ? [one, filterFromOne, other] : [one, other], () => {});
   pipeline(other, one, () => {});
 }

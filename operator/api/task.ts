@@ -55,7 +55,7 @@ export const taskSpecSchema = z.object({
   solution: files.describe('Files that the reference agent copies over /workspace.'),
   grader: z
     .object({
-      name: objectName.describe('Which grader: `verilog`.'),
+      name: objectName.describe('Which grader: `verilog` or `browser`.'),
       options: z
         .record(z.string(), z.unknown())
         .meta(FREE_FORM)

@@ -92,10 +92,23 @@ Examples:
 
   root
     .command('connect <name>')
-    .description('Hold a loopback port open for stock ssh, scp, sftp and rsync, until the Rollout ends.')
-    .option('--ssh-port <port>', 'the port, instead of any free one', wholeNumber)
+    .description('Hold loopback ports open for stock ssh, CDP and VNC clients, until the Rollout ends.')
+    .option('--ssh-port <port>', 'the port for ssh, instead of any free one', wholeNumber)
+    .option('--cdp-port <port>', 'the same for CDP', wholeNumber)
+    .option('--rfb-port <port>', 'the same for VNC', wholeNumber)
     .addOption(output('the addresses'))
     .action(loading(async () => (await import('./commands/connect.ts')).connect));
+
+  root
+    .command('watch <name>')
+    .description(
+      "Show a Rollout's desktop in your browser: live while it is Ready, and as a replay afterwards.",
+    )
+    .option('--control', 'use the keyboard and mouse too')
+    .option('--port <port>', 'the port, instead of any free one', wholeNumber)
+    .option('--no-open', 'only print the address')
+    .addOption(output('the address'))
+    .action(loading(async () => (await import('./commands/watch.ts')).watch));
 
   root
     .command('logs <name>')

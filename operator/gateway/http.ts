@@ -5,14 +5,16 @@ import { createWebSocketStream } from 'ws';
 import { z } from 'zod';
 import { capabilitySchema } from '../api/environment.ts';
 import { digest, objectName } from '../api/fields.ts';
-import { HEALTH_PATH, TOKEN_HEADER } from '../api/gateway.ts';
+import { HEALTH_PATH } from '../api/gateway.ts';
 import { HttpError } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
 import { claimedIssuer } from '../api/signing.ts';
 import { splice } from '../api/streams.ts';
-import { isTokenOf, type Access } from './access.ts';
+import type { Access } from './access.ts';
+import { serveCdp } from './cdp.ts';
 import { Crowds } from './crowds.ts';
 import type { Pods } from './pods.ts';
+import { admitter, paramsOf, tokenOf, type Admit } from './requests.ts';
 import type { VolumeStore } from './volume-store.ts';
 
 const MAX_CONNECTIONS_PER_POD = 16;
@@ -28,7 +30,7 @@ const blobParams = z.object({
   id: objectName,
   digest,
 });
-const tunnelParams = z.object({ namespace: objectName, name: objectName, capability: capabilitySchema });
+const tunnelParams = z.object({ capability: capabilitySchema });
 
 export interface Backends {
   access: Access;
@@ -36,18 +38,13 @@ export interface Backends {
   pods: Pods;
 }
 
-function paramsOf<T>(schema: z.ZodType<T>, request: FastifyRequest): T {
-  const parsed = schema.safeParse(request.params);
-  if (!parsed.success) throw new HttpError(400, z.prettifyError(parsed.error));
-  return parsed.data;
-}
-
-function tokenOf(request: FastifyRequest): string {
-  return String(request.headers[TOKEN_HEADER] ?? '');
-}
-
 export async function httpServer(backends: Backends, log: FastifyBaseLogger): Promise<FastifyInstance> {
-  const app = Fastify({ loggerInstance: log.child({}, { level: 'warn' }), forceCloseConnections: true });
+  // A query may hold a token.
+  const serializers = { req: ({ method, url }: FastifyRequest) => `${method} ${url.split('?')[0]}` };
+  const app = Fastify({
+    loggerInstance: log.child({}, { level: 'warn', serializers }),
+    forceCloseConnections: true,
+  });
   await app.register(websocket, { options: { maxPayload: 4 * MiB } });
   // Bodies are streamed to the store, after their sender has been checked.
   app.removeAllContentTypeParsers();
@@ -56,7 +53,9 @@ export async function httpServer(backends: Backends, log: FastifyBaseLogger): Pr
   guardAgainstAgents(app, backends);
   app.get(HEALTH_PATH, () => ({ ok: true }));
   serveBlobs(app, backends);
-  serveTunnels(app, backends);
+  const admit = admitter(backends.access, backends.pods);
+  serveTunnels(app, admit);
+  serveCdp(app, admit);
   return app;
 }
 
@@ -71,9 +70,9 @@ function guardAgainstAgents(app: FastifyInstance, { pods }: Backends): void {
     socket.on('error', () => {}).setTimeout(UPGRADE_GRACE_MS, () => socket.destroy());
   });
 
-  // A sidecar needs neither a tunnel nor a review by the API server, which are the two slow things here.
+  // A sidecar needs neither a Rollout's endpoints nor a review by the API server, which are the two slow things here.
   app.addHook('onRequest', async (request) => {
-    const isSlow = request.ws || claimedIssuer(tokenOf(request)) === 'other';
+    const isSlow = 'name' in (request.params as object) || claimedIssuer(tokenOf(request)) === 'other';
     if (isSlow && pods.isInRollout(request.socket)) throw new HttpError(403, "Not for a Rollout's pod.");
   });
   // Closing drops whatever else a refused caller has sent ahead.
@@ -96,27 +95,14 @@ function serveBlobs(app: FastifyInstance, { access, store }: Backends): void {
   });
 }
 
-function serveTunnels(app: FastifyInstance, { access, pods }: Backends): void {
+function serveTunnels(app: FastifyInstance, admit: Admit): void {
   const dialled = new WeakMap<FastifyRequest, Socket>();
 
   // Before the upgrade, so that a refusal is an ordinary HTTP error.
   async function preHandler(request: FastifyRequest): Promise<void> {
     if (!request.ws) throw new HttpError(426, 'A tunnel is a WebSocket.');
-    const { capability, ...name } = paramsOf(tunnelParams, request);
-    const token = tokenOf(request);
-    const rollout = await pods.find(name);
-    if (!rollout || !isTokenOf(rollout, token)) {
-      await access.require(token, {
-        namespace: name.namespace,
-        verb: 'create',
-        resource: 'rollouts',
-        subresource: 'tunnels',
-      });
-    }
-    if (!rollout)
-      throw new HttpError(404, `There is no Rollout "${name.name}" in namespace "${name.namespace}".`);
-
-    const pod = await pods.dial(rollout, capability);
+    const { capability } = paramsOf(tunnelParams, request);
+    const pod = await (await admit(request)).dial(capability, 'viewOnly' in (request.query as object));
     dialled.set(request, pod);
     if (request.socket.destroyed) pod.destroy();
     request.socket.once('close', () => pod.destroySoon());

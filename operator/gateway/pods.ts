@@ -36,7 +36,7 @@ export class Pods {
   }
 
   /** The caller has checked who is asking. The sidecar has the last word on whether it is too late. */
-  async dial(rollout: Rollout, capability: Capability): Promise<Socket> {
+  async dial(rollout: Rollout, capability: Capability, viewOnly?: boolean): Promise<Socket> {
     const { podIP, podUID, phase } = rollout.status;
     if (!isOpen(rollout) || !podIP || !podUID) {
       const state = phase === 'Ready' ? 'ending' : phase;
@@ -45,7 +45,10 @@ export class Pods {
         `Rollout "${rollout.metadata.name}" is ${state}, and takes connections only while Ready.`,
       );
     }
-    const ticket = this.#sign(podUID, { kind: 'tunnel', capability } satisfies Ticket);
+    if (!rollout.status.endpoints?.[capability]) {
+      throw new HttpError(404, `Rollout "${rollout.metadata.name}" has no ${capability} endpoint.`);
+    }
+    const ticket = this.#sign(podUID, { kind: 'tunnel', capability, viewOnly } satisfies Ticket);
     const headers = { connection: 'upgrade', upgrade: 'tcp', [TOKEN_HEADER]: ticket };
     return new Promise((resolve, reject) => {
       open(

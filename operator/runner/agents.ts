@@ -1,30 +1,31 @@
 import { entriesOf } from '../api/archive.ts';
 import { Fault } from '../api/result.ts';
 import type { Rollout } from '../api/rollout.ts';
-import { taskDigest, TASKS } from '../api/task.ts';
+import { taskDigest, TASKS, type Task } from '../api/task.ts';
 import type { Gateway } from '../client/gateway.ts';
 import { CommandFailed, copyToWorkspace, logIn } from '../client/shell.ts';
 import type { Kube } from '../kube/client.ts';
 
 /** Does the work of a Rollout's built-in agent. It may be cut short and run again. */
 export async function act(rollout: Rollout, kube: Kube, gateway: Gateway): Promise<void> {
-  if (rollout.spec.agent?.reference) await copySolution(rollout, kube, gateway);
-}
-
-/** Through the agent's own endpoint, which proves that an agent could do the same. */
-async function copySolution(
-  { metadata, spec, status }: Rollout,
-  kube: Kube,
-  gateway: Gateway,
-): Promise<void> {
-  const { namespace } = metadata;
-  const task = await kube.get(TASKS, { namespace, name: spec.task });
+  const { metadata, spec, status } = rollout;
+  if (!spec.agent?.reference) return;
+  const task = await kube.get(TASKS, { namespace: metadata.namespace, name: spec.task });
   if (!task || taskDigest(task) !== status.provenance?.taskDigest) {
     throw new Fault(
       'AgentError',
       `Task "${spec.task}" changed after it was staged, so its solution may not fit.`,
     );
   }
+  // Playwright is large, and a runner that never meets a browser Task need not load it.
+  const solve =
+    task.spec.grader.name === 'browser' ? (await import('./browser-agent.ts')).playBrowserTask : copySolution;
+  await solve(rollout, task, gateway);
+}
+
+/** Through the agent's own endpoint, which proves that an agent could do the same. */
+async function copySolution({ metadata, spec }: Rollout, task: Task, gateway: Gateway): Promise<void> {
+  const { namespace } = metadata;
   if (task.spec.solution.length === 0)
     throw new Fault('InvalidTask', `Task "${spec.task}" has no solution files.`);
 

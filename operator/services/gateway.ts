@@ -6,6 +6,7 @@ import { signer, verifier } from '../api/signing.ts';
 import { Access } from '../gateway/access.ts';
 import { httpServer } from '../gateway/http.ts';
 import { Pods } from '../gateway/pods.ts';
+import { rfbServer } from '../gateway/rfb.ts';
 import { sshServer } from '../gateway/ssh/server.ts';
 import { VolumeStore } from '../gateway/volume-store.ts';
 import { Cache } from '../kube/cache.ts';
@@ -25,6 +26,7 @@ export const run: Service = async (kube, settings, log) => {
   // The canary opens first: a sidecar that finds HTTP open and the canary shut concludes that a policy shut it.
   createServer((socket) => socket.destroy()).listen(GATEWAY_PORTS.canary);
   sshServer(await readKey('ssh-host-key'), pods, log).listen(GATEWAY_PORTS.ssh);
+  rfbServer(pods, log).listen(GATEWAY_PORTS.rfb);
   const app = await httpServer({ access, store, pods }, log);
   await app.ready();
   app.server.listen(GATEWAY_PORTS.http);

@@ -1,12 +1,14 @@
 // What Kubernetes costs with no operator: create an object, have a watcher patch it, and see that.
 import { build } from 'esbuild';
 import { execa } from 'execa';
-import type { Site } from '../support/site.ts';
+import { kube, site } from '../support/site.ts';
+import { ECHOES } from './echoes.ts';
+import { watching } from './measure.ts';
 
-const NAME = 'bench-echo';
+export const ECHO_POD = 'bench-echo';
 
 function manifests(image: string) {
-  const metadata = { name: NAME };
+  const metadata = { name: ECHO_POD };
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
   const rbac = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata };
   const items = [
@@ -26,15 +28,15 @@ function manifests(image: string) {
     {
       ...rbac,
       kind: 'RoleBinding',
-      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name: NAME },
-      subjects: [{ kind: 'ServiceAccount', name: NAME }],
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name: ECHO_POD },
+      subjects: [{ kind: 'ServiceAccount', name: ECHO_POD }],
     },
     {
       apiVersion: 'v1',
       kind: 'Pod',
       metadata,
       spec: {
-        serviceAccountName: NAME,
+        serviceAccountName: ECHO_POD,
         terminationGracePeriodSeconds: 0,
         containers: [
           { name: 'echo', image, command: ['sleep', 'infinity'], resources: { requests: { cpu: '100m' } } },
@@ -46,7 +48,7 @@ function manifests(image: string) {
 }
 
 /** Starts the watcher in a pod, and resolves with the function that removes it all. */
-export async function startEcho(site: Site, image: string) {
+export async function startEcho(image: string) {
   const { outputFiles } = await build({
     entryPoints: ['test/bench/echo.ts'],
     bundle: true,
@@ -58,9 +60,9 @@ export async function startEcho(site: Site, image: string) {
     },
   });
   await site.kubectl(['apply', '-f', '-'], manifests(image));
-  await site.kubectl(['wait', '--for=condition=Ready', `pod/${NAME}`]);
+  await site.kubectl(['wait', '--for=condition=Ready', `pod/${ECHO_POD}`]);
 
-  const command = ['-n', site.namespace, 'exec', '-i', NAME, '--', 'node', '--input-type=module'];
+  const command = ['-n', site.namespace, 'exec', '-i', ECHO_POD, '--', 'node', '--input-type=module'];
   const echo = execa('kubectl', command, { input: outputFiles[0]!.text, reject: false });
   await new Promise((resolve, reject) => {
     echo.stdout.once('data', resolve);
@@ -70,4 +72,12 @@ export async function startEcho(site: Site, image: string) {
     echo.kill();
     await site.kubectl(['delete', '-f', '-'], manifests(image));
   };
+}
+
+/** Gives the function that takes one sample of the floor. */
+export async function apiFloor() {
+  const echo = await watching(ECHOES);
+  const object = { apiVersion: ECHOES.apiVersion, kind: 'Echo', metadata: { generateName: 'x-' } };
+  return async () =>
+    echo(await kube.create(ECHOES, site.namespace, object), ({ status }) => status !== undefined);
 }

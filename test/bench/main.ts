@@ -2,9 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { site } from '../support/site.ts';
+import { browserRows } from './browser.ts';
 import { startEcho } from './floor.ts';
 import { percentile, type Pair, type Row } from './measure.ts';
-import { rows } from './rows.ts';
+import { verilogRows } from './verilog.ts';
 
 const RESULTS_FILE = '.local/bench.json';
 const round = (value: number) => Number(value.toPrecision(3));
@@ -18,28 +19,33 @@ async function measure(row: Row) {
   const ratio = percentile(times, 0.5) / percentile(floors, 0.5);
   return {
     measure: row.name,
-    'p50 ms': round(percentile(times, 0.5)),
-    'p90 ms': round(percentile(times, 0.9)),
+    p50: round(percentile(times, 0.5)),
+    p90: round(percentile(times, 0.9)),
     floor: row.floor,
-    'floor p50 ms': round(percentile(floors, 0.5)),
+    'floor p50': round(percentile(floors, 0.5)),
     ratio: round(ratio),
     target: row.target === undefined ? '' : `${row.target}: ${ratio <= row.target ? 'met' : 'MISSED'}`,
   };
 }
 
-const stopEcho = await startEcho(site, parse(readFileSync('.local/images.yaml', 'utf8')).images.services);
+const stopEcho = await startEcho(parse(readFileSync('.local/images.yaml', 'utf8')).images.services);
+const chosen = process.argv.slice(2);
 const results: Record<string, object> = {};
 try {
-  const all = await rows();
-  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(all);
-  for (const key of chosen) {
-    if (!all[key]) throw new Error(`There is no row "${key}". The rows: ${Object.keys(all).join(', ')}.`);
-    console.error(`Measuring ${key}`);
-    results[key] = await measure(all[key]);
+  for (const rowsOf of [verilogRows, browserRows]) {
+    for (const [key, row] of Object.entries(await rowsOf())) {
+      if (chosen.length > 0 && !chosen.includes(key)) continue;
+      console.error(`Measuring ${key}`);
+      results[key] = await measure(row);
+    }
+    await site.tidy();
   }
+  const unknown = chosen.filter((key) => !(key in results));
+  if (unknown.length > 0) throw new Error(`There is no row ${unknown.join(', ')}: see docs/performance.md.`);
 } finally {
   await Promise.all([stopEcho(), site.tidy()]);
 }
+console.log('Times are in milliseconds.');
 console.table(results);
 writeFileSync(RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`);
 process.exit(0);

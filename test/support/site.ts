@@ -89,12 +89,14 @@ export class Site {
     return kube.apply(TASKS, this.#manifest('Task', name, { ...spec, ...changes }));
   }
 
-  /** Applies a copy of `verilog` that keeps no pod warm, and a Task of the same name in it. */
-  async environment(name: string, changes: object = {}) {
-    const { spec } = (await kube.get(ENVIRONMENTS, { namespace: this.namespace, name: 'verilog' }))!;
+  /** Applies a copy of a built-in Task, and one of its Environment that keeps no pod warm, both under this name. */
+  async environment(name: string, changes: object = {}, task = 'simple-dff') {
+    const { namespace } = this;
+    const { environment } = (await kube.get(TASKS, { namespace, name: task }))!.spec;
+    const { spec } = (await kube.get(ENVIRONMENTS, { namespace, name: environment }))!;
     const copy = { ...spec, warmPool: { min: 0, max: 0 }, ...changes };
     await kube.apply(ENVIRONMENTS, this.#manifest('Environment', name, copy));
-    await this.task(name, { environment: name });
+    await this.task(name, { environment: name }, task);
   }
 
   /** Removes all that tests have added. */

@@ -26,7 +26,7 @@ export async function holdPort(program: string, args: string[]) {
   return { port, line, ended: () => child, stop: () => void child.kill() };
 }
 
-export function forwardToGateway(site: Site, port: 'ssh' | 'http') {
+export function forwardToGateway(site: Site, port: 'ssh' | 'http' | 'rfb') {
   return holdPort('kubectl', [
     '-n',
     site.system,

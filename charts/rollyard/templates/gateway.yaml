@@ -5,6 +5,7 @@
           ports:
             - { name: http, containerPort: 8080 }
             - { name: ssh, containerPort: 2222 }
+            - { name: rfb, containerPort: 5900 }
             - { name: canary, containerPort: 8081 }
           startupProbe:
             httpGet: { path: /healthz, port: http }
@@ -30,6 +31,7 @@ spec:
   ports:
     - { name: http, port: 8080, targetPort: http }
     - { name: ssh, port: 2222, targetPort: ssh }
+    - { name: rfb, port: 5900, targetPort: rfb }
     - { name: canary, port: 8081, targetPort: canary }
 ---
 apiVersion: v1

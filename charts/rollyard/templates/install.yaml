@@ -2,8 +2,14 @@
 {{- $name := print (include "rollyard.name" .) "-install" -}}
 {{- $hook := dict "helm.sh/hook" "pre-install,pre-upgrade,pre-rollback" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
 {{- $subjects := include "rollyard.subject" (list . "install") -}}
-{{- $images := dict "env" .Values.images.verilog "sandbox" .Values.images.verilogSandbox | merge (pick .Values.images "pullPolicy" "pullSecrets") -}}
-{{- $environments := dict "verilog" (merge (dict "images" $images) .Values.environments.verilog) -}}
+{{- $images := dict
+  "browser" (dict "env" .Values.images.browser)
+  "verilog" (dict "env" .Values.images.verilog "sandbox" .Values.images.verilogSandbox) -}}
+{{- $environments := dict -}}
+{{- range $environment, $own := $images -}}
+{{- $spec := dict "images" (merge $own (pick $.Values.images "pullPolicy" "pullSecrets")) -}}
+{{- $_ := set $environments $environment (merge $spec (get $.Values.environments $environment)) -}}
+{{- end -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { Capability } from '../../api/environment.ts';
 import { AGENT_USER } from '../../api/gateway.ts';
 import { messageOf } from '../../api/http.ts';
 import { isOpen } from '../../api/rollout.ts';
@@ -9,36 +11,51 @@ import type { Session } from '../session.ts';
 
 const LOOPBACK = '127.0.0.1';
 
-export async function connect(
-  session: Session,
-  name: string,
-  flags: OutputFlags & { sshPort?: number },
-): Promise<void> {
+const SCHEMES: Record<Capability, string> = { ssh: `ssh://${AGENT_USER}@`, cdp: 'http://', rfb: 'vnc://' };
+
+type Flags = OutputFlags & Partial<Record<`${Capability}Port`, number>>;
+
+export async function connect(session: Session, name: string, flags: Flags): Promise<void> {
   const { rollouts } = session;
   const rollout = await rollouts.started(await rollouts.get(name), reportWaits());
+  if (!isOpen(rollout))
+    throw new Error(`Rollout "${name}" is ${rollout.status.phase}, and takes no connections.`);
   const gateway = await session.gateway();
-  // Whatever would refuse every connection is better said now.
-  (await gateway.tunnel(rollout.metadata, 'ssh')).on('error', () => {}).destroy();
+  const servers: Server[] = [];
 
-  async function forward(socket: Socket): Promise<void> {
-    socket.on('error', () => {});
-    try {
-      splice(socket, await gateway.tunnel(rollout.metadata, 'ssh'));
-    } catch (error) {
-      console.error(`rollyard: ${messageOf(error)}`);
-      socket.destroy();
-    }
+  async function publish(capability: Capability): Promise<[Capability, string]> {
+    const dial = (): Promise<Duplex> => gateway.tunnel(rollout.metadata, capability);
+    // Whatever would refuse every connection is better said now.
+    (await dial()).on('error', () => {}).destroy();
+    const server = createServer({ noDelay: true }, (socket) => void forward(socket, dial));
+    servers.push(server.listen(flags[`${capability}Port`] ?? 0, LOOPBACK));
+    await once(server, 'listening');
+    return [capability, `${SCHEMES[capability]}${LOOPBACK}:${(server.address() as AddressInfo).port}`];
   }
 
-  const server = createServer({ noDelay: true }, (socket) => void forward(socket)).listen(
-    flags.sshPort ?? 0,
-    LOOPBACK,
-  );
-  await once(server, 'listening');
-  const ssh = `ssh://${AGENT_USER}@${LOOPBACK}:${(server.address() as AddressInfo).port}`;
-  // Every pod has a host key of its own, which is not worth remembering.
-  console.log(flags.output ? JSON.stringify({ ssh }) : `ssh -o NoHostAuthenticationForLocalhost=yes ${ssh}`);
+  try {
+    const urls: [Capability, string][] = [];
+    for (const capability of Object.keys(rollout.status.endpoints ?? {}))
+      urls.push(await publish(capability as Capability));
+    console.log(flags.output ? JSON.stringify(Object.fromEntries(urls)) : urls.map(hintFor).join('\n'));
+    await rollouts.until(rollout, (latest) => !isOpen(latest));
+    console.error(`${name} takes no more connections.`);
+  } finally {
+    for (const server of servers) server.close();
+  }
+}
 
-  await rollouts.until(rollout, (latest) => !isOpen(latest)).finally(() => server.close());
-  console.error(`${name} takes no more connections.`);
+async function forward(socket: Socket, dial: () => Promise<Duplex>): Promise<void> {
+  socket.on('error', () => {});
+  try {
+    splice(socket, await dial());
+  } catch (error) {
+    console.error(`rollyard: ${messageOf(error)}`);
+    socket.destroy();
+  }
+}
+
+function hintFor([capability, url]: [Capability, string]): string {
+  // Every pod has a host key of its own, which is not worth remembering.
+  return capability === 'ssh' ? `ssh -o NoHostAuthenticationForLocalhost=yes ${url}` : `${capability} ${url}`;
 }

@@ -50,6 +50,8 @@ function podSpec(spec: EnvironmentSpec, { graderImage, publicKey, gatewayHost }:
     publicKey,
     gatewayHost,
     capabilities,
+    hasSandbox: images.sandbox !== undefined,
+    replay: spec.replay,
     allowUnenforced: network.allowUnenforced,
   };
 
@@ -72,13 +74,29 @@ function podSpec(spec: EnvironmentSpec, { graderImage, publicKey, gatewayHost }:
     };
   }
 
+  const sandboxMounts = {
+    'sandbox-socket': MOUNTS.sandbox,
+    'sandbox-tmp': '/tmp',
+    'sandbox-shm': '/dev/shm',
+  };
+  const sandbox = images.sandbox
+    ? {
+        containers: [container('sandbox', images.sandbox, sandboxMounts)],
+        volumes: [
+          onDisk('sandbox-tmp', '1Gi'),
+          inMemory('sandbox-shm', '64Mi'),
+          inMemory('sandbox-socket', '1Mi'),
+        ],
+      }
+    : { containers: [], volumes: [] };
+
   return {
     // The sidecar goes first, since its network check takes longest.
     containers: [
       {
         ...container('grader', graderImage, {
           'env-pipes': MOUNTS.env,
-          'sandbox-socket': MOUNTS.sandbox,
+          ...(images.sandbox && { 'sandbox-socket': MOUNTS.sandbox }),
           token: MOUNTS.token,
         }),
         ports: [{ name: 'sidecar', containerPort: SIDECAR_PORT }],
@@ -89,11 +107,7 @@ function podSpec(spec: EnvironmentSpec, { graderImage, publicKey, gatewayHost }:
           fromField('POD_IP', 'status.podIP'),
         ],
       },
-      container('sandbox', images.sandbox, {
-        'sandbox-socket': MOUNTS.sandbox,
-        'sandbox-tmp': '/tmp',
-        'sandbox-shm': '/dev/shm',
-      }),
+      ...sandbox.containers,
       container('env', images.env, {
         'env-pipes': MOUNTS.env,
         workspace: '/workspace',
@@ -106,9 +120,7 @@ function podSpec(spec: EnvironmentSpec, { graderImage, publicKey, gatewayHost }:
       onDisk('env-tmp', spec.workspaceSize),
       inMemory('env-shm', '64Mi'),
       inMemory('env-pipes', '1Mi'),
-      onDisk('sandbox-tmp', '1Gi'),
-      inMemory('sandbox-shm', '64Mi'),
-      inMemory('sandbox-socket', '1Mi'),
+      ...sandbox.volumes,
       TOKEN_VOLUME,
     ],
     restartPolicy: 'Never',

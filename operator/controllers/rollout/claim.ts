@@ -1,5 +1,7 @@
 // The first two steps of a claim. The pod's own reconciler takes the third.
-import { GATEWAY_PORTS, sshUser, STORE_AUDIENCE, type StoreGrant } from '../../api/gateway.ts';
+import type { Capability } from '../../api/environment.ts';
+import { cdpPath, GATEWAY_PORTS, sshUser, STORE_AUDIENCE, type StoreGrant } from '../../api/gateway.ts';
+import { httpUrl } from '../../api/http.ts';
 import { keyOf } from '../../api/meta.ts';
 import type { Claim, Rollout } from '../../api/rollout.ts';
 import { gatewayService, type Settings } from '../../api/settings.ts';
@@ -59,9 +61,7 @@ export function claimOf(
     podIP: pod.status?.podIP ?? '',
     prompt: terms.prompt,
     seed: terms.seed,
-    endpoints: {
-      ssh: `ssh://${sshUser(rollout.metadata)}@${gatewayService(settings).host}:${GATEWAY_PORTS.ssh}`,
-    },
+    endpoints: endpointsOf(rollout, environment.spec.capabilities, gatewayService(settings).host),
     networkPolicy,
     provenance: {
       taskDigest: taskDigest(task),
@@ -72,4 +72,13 @@ export function claimOf(
     expiresAt: new Date(nowMs + terms.timeoutSeconds * 1000).toISOString(),
     gradingTimeoutSeconds: environment.spec.gradingTimeoutSeconds,
   };
+}
+
+function endpointsOf({ metadata }: Rollout, capabilities: Capability[], host: string): Claim['endpoints'] {
+  const urls: Record<Capability, string> = {
+    ssh: `ssh://${sshUser(metadata)}@${host}:${GATEWAY_PORTS.ssh}`,
+    cdp: httpUrl(host, GATEWAY_PORTS.http) + cdpPath(metadata),
+    rfb: `vnc://${sshUser(metadata)}@${host}:${GATEWAY_PORTS.rfb}`,
+  };
+  return Object.fromEntries(capabilities.map((capability) => [capability, urls[capability]]));
 }

@@ -35,6 +35,7 @@ function fakePod({ handOver, upload, ...changes }: any = {}) {
   const stage = jest.fn(async () => true);
   const pod = {
     networkPolicy: 'Enforced',
+    has: ['ssh', 'sandbox'],
     workspace: { stage, handOver: handOver ?? (async () => ({ files: new Map(), ignored: [] })) },
     sandbox: { connected: true },
     reachGateway: async () => {},

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Turns an image that has bash, tar and OpenSSH into an `env` container. Runs once, at build time.
+# Turns an image that has bash, tar and a serve.sh into an `env` container. Runs once, at build time.
 set -eu
 
 # sshd trusts its loopback callers, whom the sidecar has authenticated, so the password is empty.

@@ -2,21 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
-import { ENVIRONMENTS } from '../../operator/api/environment.ts';
 import { isFinished, ROLLOUTS, type Rollout } from '../../operator/api/rollout.ts';
 import { exec, exitCodeOf, logIn } from '../../operator/client/shell.ts';
 import { PODS } from '../../operator/kube/resources.ts';
-import { eventually } from '../support/eventually.ts';
 import { write } from '../support/rollouts.ts';
 import { kube, site } from '../support/site.ts';
 import { holdPort, sshOptions } from '../support/ssh.ts';
-import { ECHOES } from './echoes.ts';
+import { apiFloor } from './floor.ts';
 import { timed, watching, type Row } from './measure.ts';
+import { poolsFor } from './pools.ts';
 
 const { namespace } = site;
 const TASK = 'simple-counter';
-const POOL = 'bench';
-const WARM = 2;
 const read = (path: string) => readFileSync(`tasks/${TASK}/${path}`, 'utf8');
 
 const RUNNER = `
@@ -29,47 +26,9 @@ def test_design():
     runner.test(hdl_toplevel="simple_counter", test_module="test_hidden")
 `;
 
-export async function rows(): Promise<Record<string, Row>> {
-  const [rollout, echo, pod] = [await watching(ROLLOUTS), await watching(ECHOES), await watching(PODS)];
-  for (const [name, size] of [
-    [POOL, WARM],
-    ['bench-cold', 0],
-  ] as const) {
-    await site.environment(name, { warmPool: { min: size, max: size } });
-    await site.task(name, { environment: name }, TASK);
-  }
-
-  /** Waits until the node has no pod to start or stop, with this many claimed. */
-  const quiet = (claimed = 0) =>
-    eventually(async () => {
-      const { items } = await kube.list(PODS, {
-        namespace,
-        labelSelector: `rollyard.dev/environment in (${POOL},bench-cold)`,
-      });
-      const { status } = (await kube.get(ENVIRONMENTS, { namespace, name: POOL }))!;
-      const allRun = items.every(({ status }) => status?.containerStatuses?.every(({ ready }) => ready));
-      if (items.length !== WARM + claimed || !allRun || status?.warm !== WARM)
-        throw new Error('The pool is busy.');
-    });
-
-  const start = async (task = POOL) =>
-    rollout(await site.rollouts.create({ task }), ({ status }) => status.phase === 'Ready');
-  const apiFloor = async () =>
-    echo(
-      await kube.create(ECHOES, namespace, {
-        apiVersion: ECHOES.apiVersion,
-        kind: 'Echo',
-        metadata: { generateName: 'x-' },
-      }),
-      ({ status }) => status !== undefined,
-    );
-
-  /** Runs one sample against a Ready Rollout, on a quiet node. */
-  async function withRollout<T>(work: (ready: Rollout) => Promise<T>) {
-    const ready = await start();
-    await quiet(1);
-    return work(ready).finally(() => site.rollouts.delete(ready));
-  }
+export async function verilogRows(): Promise<Record<string, Row>> {
+  const { warm, cold, rollout, quiet, start, withRollout } = await poolsFor(TASK);
+  const [pod, echo] = [await watching(PODS), await apiFloor()];
 
   async function shellOf({ metadata }: Rollout) {
     const client = await logIn(await site.gateway.tunnel(metadata, 'ssh'));
@@ -88,7 +47,7 @@ export async function rows(): Promise<Record<string, Row>> {
       samples: 30,
       async sample() {
         await quiet();
-        const [floor] = await timed(apiFloor);
+        const [floor] = await timed(echo);
         const [ms, ready] = await timed(() => start());
         await site.rollouts.delete(ready);
         return [ms, floor];
@@ -122,7 +81,7 @@ export async function rows(): Promise<Record<string, Row>> {
       samples: 8,
       async sample() {
         await quiet();
-        const { spec } = (await site.podsOf(POOL))[0]!;
+        const { spec } = (await site.podsOf(warm))[0]!;
         const containers = spec!.containers.map((container) => ({
           ...container,
           command: ['sleep', 'infinity'],
@@ -138,7 +97,7 @@ export async function rows(): Promise<Record<string, Row>> {
               !!status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
           ),
         );
-        const [ms, ready] = await timed(() => start('bench-cold'));
+        const [ms, ready] = await timed(() => start(cold));
         await Promise.all([kube.delete(PODS, started), site.rollouts.delete(ready)]);
         return [ms, floor];
       },
@@ -188,7 +147,7 @@ export async function rows(): Promise<Record<string, Row>> {
           apiVersion: ROLLOUTS.apiVersion,
           kind: 'Rollout',
           metadata: { generateName: 'x-' },
-          spec: { task: POOL },
+          spec: { task: warm },
         };
         await quiet();
         const [floor, first] = await timed(async () => {
@@ -198,7 +157,7 @@ export async function rows(): Promise<Record<string, Row>> {
         });
         await site.kubectl(['delete', first]);
         await quiet();
-        const [ms, { stdout }] = await timed(() => execa('rollyard', ['-n', namespace, 'start', POOL]));
+        const [ms, { stdout }] = await timed(() => execa('rollyard', ['-n', namespace, 'start', warm]));
         await site.kubectl(['delete', 'ryro', stdout]);
         return [ms, floor];
       },

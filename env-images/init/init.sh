@@ -1,6 +1,6 @@
 #!/bin/bash
-# Process 1 of `env`. It stages the task, keeps sshd alive and hands the workspace over, as the
-# sidecar asks through named pipes. graders/sidecar/workspace.ts is the other end.
+# Process 1 of `env`. It stages the task, keeps the endpoints alive and hands the workspace over,
+# as the sidecar asks through named pipes. graders/sidecar/workspace.ts is the other end.
 set -u
 # The agent is the same user, and may send any signal. Unlike an ignored one, a trap is not inherited.
 trap : {1..16} {18..31}
@@ -11,29 +11,27 @@ exec 3<staging 4>snapshot 5>replies 6<working 7<requests
 rm staging snapshot replies working requests
 cd /workspace || exit
 
-start_sshd() {
-  mkdir -p /tmp/.sshd
-  [[ -f /tmp/.sshd/host_key ]] || ssh-keygen -q -t ed25519 -N '' -f /tmp/.sshd/host_key
-  /usr/sbin/sshd -D -f /opt/rollyard/sshd_config &
-  sshd=$!
+serve() {
+  /opt/rollyard/serve.sh &
+  server=$!
 } 3<&- 4>&- 5>&- 6<&- 7<&- &>/dev/null
 
 hand_over() {
   # The agent may have locked its own files. find does not follow links.
   find "$@" \( -type d ! -perm -500 -o -type f ! -perm -400 \) -exec chmod u+rX {} \;
-  tar -c -f - --ignore-failed-read -- "$@" >&4
+  tar -c -f - --ignore-failed-read --files-from /dev/null -- "$@" >&4
   echo "$?" >&5
   exec 4>&-
 } 2>/dev/null
 
-start_sshd
+serve
 # tar starts now and waits for its input, so that staging costs no process start.
 tar -x -f - <&3
 echo "$?" >&5
 
 # The agent works until this pipe closes. It carries no data, which a read that times out could lose.
 until read -r -t 1 -u 6 || (($? == 1)); do
-  kill -0 "$sshd" 2>/dev/null || start_sshd
+  kill -0 "$server" 2>/dev/null || serve
 done
 # This succeeds for as long as any other process is left.
 while kill -KILL -1; do :; done 2>/dev/null

@@ -1,0 +1,20 @@
+import type { ObjectName } from '../../operator/api/meta.ts';
+import type { Claim, RolloutStatus } from '../../operator/api/rollout.ts';
+import type { Assignment } from '../../operator/api/sidecar.ts';
+import type { Grader } from '../grader.ts';
+import type { Sandbox } from '../sandbox/client.ts';
+import type { Screen } from './screen/screen.ts';
+import type { Store } from './store.ts';
+import type { Workspace } from './workspace.ts';
+
+/** The world outside the sidecar, once all of it has answered. */
+export interface Pod {
+  networkPolicy: Claim['networkPolicy'];
+  has: Grader['needs'];
+  workspace: Workspace;
+  sandbox: Sandbox;
+  screen?: Screen;
+  reachGateway(): Promise<void>;
+  storeFor(assignment: Assignment): Store;
+  writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void>;
+}

@@ -1,0 +1,83 @@
+// Chromium's DevTools server, under each Rollout's own path.
+import type { Socket } from 'node:net';
+import { text } from 'node:stream/consumers';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { cdpPath } from '../api/gateway.ts';
+import { HttpError, send } from '../api/http.ts';
+import { LOOPBACK_PORTS } from '../api/sidecar.ts';
+import { splice } from '../api/streams.ts';
+import { tokenInQuery, type Admit } from './requests.ts';
+
+/** Chromium refuses any Host but an address or localhost, and puts it in the URLs that it gives out. */
+const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
+/** The agent decides how long a page's title and URL are. */
+const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+const ROUTE = cdpPath({ namespace: ':namespace', name: ':name' });
+
+/** Points a reply's debugger URLs at the address by which the caller came, with the token it came with. */
+export function readdress(reply: string, base: string, token: string | undefined): string {
+  const query = token === undefined ? '' : `?token=${encodeURIComponent(token)}`;
+  const pattern = new RegExp(`("webSocketDebuggerUrl": *)"ws://${CHROMIUM}(/[\\w/-]+)"`, 'g');
+  return reply.replace(
+    pattern,
+    (_all, key: string, path: string) => key + JSON.stringify(base + path + query),
+  );
+}
+
+async function ask(pod: Socket, method: string, path: string): Promise<string> {
+  const destination = { url: `http://${CHROMIUM}`, options: { createConnection: () => pod } };
+  try {
+    const response = await send(destination, { method, path });
+    if (Number(response.headers['content-length']) <= MAX_REPLY_BYTES) return await text(response);
+    throw new HttpError(502, "The browser's reply is too large.");
+  } finally {
+    pod.destroy();
+  }
+}
+
+export function serveCdp(app: FastifyInstance, admit: Admit): void {
+  async function discover(request: FastifyRequest, reply: FastifyReply): Promise<string> {
+    const { dial, name } = await admit(request);
+    const { pathname, search } = new URL(request.url, 'http://gateway');
+    // `/json/new?URL` has a query of Chromium's own.
+    const query = search.replace(/[?&]token=[^&]*/, '').replace(/^&/, '?');
+    const body = await ask(await dial('cdp'), request.method, pathname.slice(cdpPath(name).length) + query);
+    const scheme = request.headers['x-forwarded-proto'] === 'https' ? 'wss' : 'ws';
+    reply.type('application/json').header('x-content-type-options', 'nosniff');
+    return readdress(body, `${scheme}://${request.host}${cdpPath(name)}`, tokenInQuery(request));
+  }
+
+  /** Passes the handshake on, and then only copies bytes. */
+  async function attach(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    if (!request.ws)
+      throw new HttpError(426, 'Connect with a WebSocket, or ask /json/version below this path.');
+    const { dial, name } = await admit(request);
+    let path = new URL(request.url, 'http://gateway').pathname.slice(cdpPath(name).length);
+    // The Rollout's own address stands for the browser, whose id changes when it restarts.
+    if (path === '') {
+      const version = JSON.parse(await ask(await dial('cdp'), 'GET', '/json/version')) as Record<
+        string,
+        string
+      >;
+      path = new URL(version.webSocketDebuggerUrl ?? '').pathname;
+    }
+
+    const pod = await dial('cdp');
+    const handshake = [
+      `GET ${path} HTTP/1.1`,
+      `Host: ${CHROMIUM}`,
+      'Connection: Upgrade',
+      'Upgrade: websocket',
+      'Sec-WebSocket-Version: 13',
+      `Sec-WebSocket-Key: ${request.headers['sec-websocket-key']}`,
+    ];
+    reply.hijack();
+    pod.write(`${handshake.join('\r\n')}\r\n\r\n`);
+    splice(request.socket.setTimeout(0), pod);
+  }
+
+  for (const url of [`${ROUTE}/json`, `${ROUTE}/json/*`])
+    app.route({ method: ['GET', 'PUT'], url, handler: discover });
+  // The WebSocket plugin would answer the handshake itself if the request got as far as the handler.
+  for (const url of [ROUTE, `${ROUTE}/devtools/*`]) app.get(url, { preHandler: attach }, () => undefined);
+}
