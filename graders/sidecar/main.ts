@@ -1,7 +1,7 @@
 // The `grader` container. When it exits, `env` and `sandbox` follow, and the pod is over.
 import { z } from 'zod';
 import { httpUrl } from '../../operator/api/http.ts';
-import { MOUNTS, SIDECAR_PORT, type SidecarSettings } from '../../operator/api/sidecar.ts';
+import { MOUNTS, SIDECAR_PORT, STOPPED_EXIT_CODE, type SidecarSettings } from '../../operator/api/sidecar.ts';
 import { verifier } from '../../operator/api/signing.ts';
 import { ApiServer } from './api-server.ts';
 import { Arbiter } from './arbiter.ts';
@@ -20,7 +20,7 @@ const env = z
 const settings = JSON.parse(env.ROLLYARD_SIDECAR) as SidecarSettings;
 
 // The pod is being taken away. What that means for the Rollout is for the controller to say.
-process.on('SIGTERM', () => process.exit(0));
+process.on('SIGTERM', () => process.exit(STOPPED_EXIT_CODE));
 
 const verify = verifier(settings.publicKey);
 const api = new ApiServer(

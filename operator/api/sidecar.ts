@@ -10,6 +10,12 @@ export const ORDERS_PATH = '/orders';
 /** A sidecar that is still busy answers an order after this long, with how far it has got. */
 export const PATIENCE_MS = 5_000;
 
+/**
+ * How a sidecar exits on SIGTERM. It must not be 0: the kubelet reports an evicted pod whose
+ * containers all exit 0 as Succeeded, with no trace of the eviction.
+ */
+export const STOPPED_EXIT_CODE = 143;
+
 export const MOUNTS = {
   env: '/run/rollyard/env',
   sandbox: '/run/rollyard/sandbox',

@@ -1,7 +1,7 @@
 import type { Environment } from '../../api/environment.ts';
 import { failure, forfeit, type Outcome } from '../../api/result.ts';
 import { isFinished, type Rollout } from '../../api/rollout.ts';
-import type { Order } from '../../api/sidecar.ts';
+import { STOPPED_EXIT_CODE, type Order } from '../../api/sidecar.ts';
 import type { Task } from '../../api/task.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { causeOfDeath, conditionOf, defectOf, endOf, hasEnded } from '../pod/facts.ts';
@@ -111,8 +111,8 @@ function outcomeOfPod(pod: Pod): Outcome | undefined {
     return forfeit('Evicted', `The pod was evicted for exceeding its own limits: ${pod.status.message}`);
   }
   if (pod.metadata.deletionTimestamp) return failure('PodLost', `Pod ${pod.metadata.name} was deleted.`);
-  // A sidecar that left cleanly was told to by the kubelet, which gives its reason when the pod ends.
-  const sidecarCrashed = (endOf(pod, 'grader')?.exitCode ?? 0) !== 0;
+  // If the kubelet stopped the sidecar, it gives its reason when the pod ends.
+  const sidecarCrashed = (endOf(pod, 'grader')?.exitCode ?? STOPPED_EXIT_CODE) !== STOPPED_EXIT_CODE;
   if (hasEnded(pod) || sidecarCrashed) return failure('SidecarLost', defectOf(pod) ?? '');
   return undefined;
 }

@@ -120,7 +120,7 @@ describe('a claimed Rollout', () => {
     ],
     [
       'waits to hear why the kubelet stopped the sidecar',
-      { pod: pod({ states: { ...allDead, grader: { terminated: { exitCode: 0 } } } }) },
+      { pod: pod({ states: { ...allDead, grader: { terminated: { exitCode: 143 } } } }) },
       20,
       { kind: 'wait' },
     ],
