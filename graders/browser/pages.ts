@@ -12,32 +12,37 @@ interface Page {
   handled: number;
   /** The last checkpoint that it answered. */
   checkpoint: number;
+  /** Whether an update is still on its way out. */
   sending: boolean;
-  outdated: boolean;
 }
 
 /** The open pages: takes their actions in order, and keeps each one showing the session's state. */
 export class Pages {
   readonly #pages = new Set<Page>();
+  /** The pages that are owed an update, longest waiting first. */
+  readonly #outdated = new Set<Page>();
   readonly #progress = new EventEmitter();
   #session?: Session;
   #checkpoint = 0;
   #actions = 0;
+  #awaitingTurn = false;
 
   get view(): View {
     return this.#session?.state ?? null;
   }
 
   admit(socket: WebSocket): void {
-    const page: Page = { socket, handled: 0, checkpoint: -1, sending: false, outdated: false };
+    const page: Page = { socket, handled: 0, checkpoint: -1, sending: false };
     this.#pages.add(page);
     socket.on('message', (data: Buffer) => this.#receive(page, parseJson(data)));
     socket.on('error', () => socket.terminate());
     socket.on('close', () => {
       this.#pages.delete(page);
+      this.#outdated.delete(page);
       this.#progress.emit('progress');
     });
-    this.#update(page);
+    this.#outdated.add(page);
+    this.#awaitTurn();
   }
 
   /** Resolves once some page shows the session, or the idle shell if there is none. */
@@ -81,18 +86,31 @@ export class Pages {
   }
 
   #updateAll(): void {
-    for (const page of this.#pages) this.#update(page);
+    for (const page of this.#pages) this.#outdated.add(page);
+    this.#awaitTurn();
   }
 
-  /** One update is in flight at a time, so a page that reads slowly skips states and queues none. */
+  /** One update for each turn of the event loop, however many pages and actions there are. */
+  #awaitTurn(): void {
+    if (this.#awaitingTurn) return;
+    this.#awaitingTurn = true;
+    setImmediate(() => {
+      this.#awaitingTurn = false;
+      // A page that reads slowly skips states, and queues none.
+      const page = this.#outdated.values().find(({ sending }) => !sending);
+      if (!page) return;
+      this.#update(page);
+      this.#awaitTurn();
+    });
+  }
+
   #update(page: Page): void {
-    page.outdated = page.sending;
-    if (page.sending) return;
-    page.sending = true;
     const update: Update = { view: this.view, handled: page.handled, checkpoint: this.#checkpoint };
-    page.socket.send(JSON.stringify(update), () => {
+    this.#outdated.delete(page);
+    page.sending = true;
+    page.socket.send(Buffer.from(JSON.stringify(update)), { binary: false }, () => {
       page.sending = false;
-      if (page.outdated) this.#update(page);
+      this.#awaitTurn();
     });
   }
 }

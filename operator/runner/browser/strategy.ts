@@ -9,7 +9,7 @@ import {
 } from '../../../graders/browser/board.ts';
 
 /**
- * The move that leaves the smoothest board one move later, on average over where a 2 may appear.
+ * The move that leaves the tidiest board one move later, on average over where a 2 may appear.
  * Undefined if nothing can move. Looking further would win more games, but starting again is cheaper.
  */
 export function bestMove(board: Board): Direction | undefined {
@@ -31,20 +31,16 @@ function cheapestMove(
 }
 
 function expectedCost(board: Board): number {
-  // Worse than any roughness, as a tile has at most four neighbours.
-  const costOfLosing = 8 * tileSum(board);
+  // Worse than any spread.
+  const costOfLosing = board.length * tileSum(board);
   const costs = emptyCells(board).map(
-    (cell) => cheapestMove(board.with(cell, 2), roughness)?.cost ?? costOfLosing,
+    (cell) => cheapestMove(board.with(cell, 2), spread)?.cost ?? costOfLosing,
   );
   return costs.reduce((sum, cost) => sum + cost) / costs.length;
 }
 
-/** How much neighbours differ. Keeping it low gathers large tiles in a corner, beside those that they can merge with. */
-function roughness(board: Board): number {
+/** Distance from one corner, weighted by value. Keeping it low gathers tiles there, largest first. */
+function spread(board: Board): number {
   const size = sizeOf(board);
-  return board.reduce((sum, tile, cell) => {
-    const right = (cell + 1) % size === 0 ? undefined : board[cell + 1];
-    const below = board[cell + size];
-    return sum + Math.abs(tile - (right ?? tile)) + Math.abs(tile - (below ?? tile));
-  }, 0);
+  return board.reduce((sum, tile, cell) => sum + tile * (Math.floor(cell / size) + (cell % size)), 0);
 }
