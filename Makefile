@@ -12,6 +12,7 @@ demo: cluster ## Run a few Rollouts on the local cluster and print their rewards
 	$(LOCAL) node hack/demo.ts
 
 test: lint cluster ## Lint, then run every test; ARGS go to jest
+	$(LOCAL) node hack/test-clients.ts
 	$(LOCAL) NODE_OPTIONS='--experimental-vm-modules --disable-warning=ExperimentalWarning' \
 		node_modules/.bin/jest --runInBand $(ARGS) --reporters=default --reporters=./hack/test-summary.ts
 
@@ -19,6 +20,7 @@ lint: toolchain ## Check formatting, types, shell scripts, generated files and t
 	$(LOCAL) node_modules/.bin/prettier --check .
 	$(LOCAL) node_modules/.bin/oxlint --type-aware
 	$(LOCAL) node_modules/.bin/tsc --noEmit
+	$(LOCAL) node_modules/.bin/tsc --noEmit --project tsconfig.page.json
 	$(LOCAL) shellcheck .ci/run $$(find env-images hack test -name '*.sh')
 	$(LOCAL) node hack/generate.ts --check
 	$(LOCAL) helm lint --quiet charts/rollyard --values hack/values.yaml
@@ -34,6 +36,7 @@ down: ## Remove the local cluster and its images
 	if [ -d .local/cluster ]; then hack/bootstrap.sh && $(LOCAL) node hack/cluster.ts down; fi
 
 bench: cluster ## Run the benchmark; ARGS go to it
+	$(LOCAL) node hack/test-clients.ts
 	$(LOCAL) node test/bench/main.ts $(ARGS)
 
 toolchain:

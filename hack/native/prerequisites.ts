@@ -1,18 +1,17 @@
-import { existsSync } from 'node:fs';
 import { copyFile, mkdtempDisposable, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KUBERNETES_VERSION } from '../cluster/provider.ts';
 import { readIfPresent } from '../lib/files.ts';
+import { installPackages } from '../lib/packages.ts';
 import { STATE } from '../lib/paths.ts';
 import { step } from '../lib/progress.ts';
-import { locate, run, succeeds } from '../lib/run.ts';
+import { run } from '../lib/run.ts';
 import { NODE_TOOLS, nodeTool } from './layout.ts';
 
 export const DEBIAN_SUITE = 'trixie';
 export const CNI_PLUGINS = '/usr/lib/cni';
 export const COREDNS_VERSION = '1.8.4';
 
-/** Debian packages, each with the program or file that shows it is there, whoever supplied it. */
 const SYSTEM_PACKAGES = {
   buildah: 'buildah',
   catatonit: 'catatonit',
@@ -38,25 +37,11 @@ const CONDA_PACKAGES = [
 ];
 
 export async function installPrerequisites(): Promise<void> {
-  await installSystemPackages();
+  await installPackages(
+    SYSTEM_PACKAGES,
+    () => 'No Docker engine answers, and this is not Debian. Install and start Docker.',
+  );
   await installNodeTools();
-}
-
-async function installSystemPackages(): Promise<void> {
-  const missing: string[] = [];
-  for (const [name, sign] of Object.entries(SYSTEM_PACKAGES)) {
-    if (!existsSync(sign) && !(await locate(sign))) missing.push(name);
-  }
-  if (missing.length === 0) return;
-  if (!(await locate('apt-get'))) {
-    throw new Error('No Docker engine answers, and this is not Debian. Install and start Docker.');
-  }
-  await step(`Installing ${missing.join(', ')}`, async () => {
-    const apt = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '--option=DPkg::Lock::Timeout=300'];
-    // An unrelated source may be broken. If one that matters is, the next command says so.
-    await succeeds([...apt, 'update']);
-    await run([...apt, 'install', '--yes', '--no-install-recommends', '--no-remove', ...missing]);
-  });
 }
 
 async function installNodeTools(): Promise<void> {

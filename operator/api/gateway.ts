@@ -40,8 +40,11 @@ export function blobPath({ namespace, kind, id }: BlobOwner, digest: string): st
   return `/v1/namespaces/${namespace}/${kind}/${id}/blobs/${digest}`;
 }
 
-export function tunnelPath({ namespace, name }: ObjectName, capability: string): string {
-  return `/v1/namespaces/${namespace}/rollouts/${name}/tunnels/${capability}`;
+/** In the path, since the API server's proxy drops the query of a WebSocket. */
+export const VIEW_ONLY = 'view-only';
+
+export function tunnelPath({ namespace, name }: ObjectName, capability: string, viewOnly = false): string {
+  return `/v1/namespaces/${namespace}/rollouts/${name}/tunnels/${capability}${viewOnly ? `/${VIEW_ONLY}` : ''}`;
 }
 
 export function cdpPath({ namespace, name }: ObjectName): string {

@@ -19,7 +19,7 @@ export class Gateway {
   /** A byte stream to one of a Ready Rollout's endpoints. */
   async tunnel(rollout: ObjectName, capability: Capability, { viewOnly = false } = {}): Promise<Duplex> {
     const { url, options } = await this.#destination();
-    const socket = new WebSocket(url + tunnelPath(rollout, capability) + (viewOnly ? '?viewOnly' : ''), {
+    const socket = new WebSocket(url + tunnelPath(rollout, capability, viewOnly), {
       ...(options as ClientOptions),
       perMessageDeflate: false,
       handshakeTimeout: 30_000,

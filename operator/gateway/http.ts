@@ -5,7 +5,7 @@ import { createWebSocketStream } from 'ws';
 import { z } from 'zod';
 import { capabilitySchema } from '../api/environment.ts';
 import { digest, objectName } from '../api/fields.ts';
-import { HEALTH_PATH } from '../api/gateway.ts';
+import { HEALTH_PATH, VIEW_ONLY } from '../api/gateway.ts';
 import { HttpError } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
 import { claimedIssuer } from '../api/signing.ts';
@@ -21,7 +21,7 @@ const MAX_CONNECTIONS_PER_POD = 16;
 const UPGRADE_GRACE_MS = 30_000;
 
 const BLOB_ROUTE = '/v1/namespaces/:namespace/:kind/:id/blobs/:digest';
-const TUNNEL_ROUTE = '/v1/namespaces/:namespace/rollouts/:name/tunnels/:capability';
+const TUNNEL_ROUTE = '/v1/namespaces/:namespace/rollouts/:name/tunnels/:capability/:mode?';
 
 // These become file names, so nothing else may get through.
 const blobParams = z.object({
@@ -30,7 +30,7 @@ const blobParams = z.object({
   id: objectName,
   digest,
 });
-const tunnelParams = z.object({ capability: capabilitySchema });
+const tunnelParams = z.object({ capability: capabilitySchema, mode: z.literal(VIEW_ONLY).optional() });
 
 export interface Backends {
   access: Access;
@@ -101,8 +101,8 @@ function serveTunnels(app: FastifyInstance, admit: Admit): void {
   // Before the upgrade, so that a refusal is an ordinary HTTP error.
   async function preHandler(request: FastifyRequest): Promise<void> {
     if (!request.ws) throw new HttpError(426, 'A tunnel is a WebSocket.');
-    const { capability } = paramsOf(tunnelParams, request);
-    const pod = await (await admit(request)).dial(capability, 'viewOnly' in (request.query as object));
+    const { capability, mode } = paramsOf(tunnelParams, request);
+    const pod = await (await admit(request)).dial(capability, mode === VIEW_ONLY);
     dialled.set(request, pod);
     if (request.socket.destroyed) pod.destroy();
     request.socket.once('close', () => pod.destroySoon());

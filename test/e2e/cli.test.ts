@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, cpSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from '@jest/globals';
 import { digestOf } from '../../operator/api/digest.ts';
@@ -22,13 +22,13 @@ function taskFolder(name: string, files: Record<string, string | Buffer>) {
 }
 
 test('validate passes for every built-in Task', async () => {
-  const tasks = ['simple-counter', 'simple-counter-hints', 'simple-dff', 'simple-dff-hints'];
+  const tasks = readdirSync('tasks');
   const { stdout, exitCode } = await attempt('rollyard', ['validate', '-o', 'json']);
   expect(JSON.parse(stdout)).toEqual(
     expect.arrayContaining(tasks.map((task) => ({ task, rewards: { reference: 1, none: 0 }, problems: [] }))),
   );
   expect(exitCode).toBe(0);
-});
+}, 400_000);
 
 test('validate names a Task whose reference fails, and one that is solved already', async () => {
   await site.cli(['sync', taskFolder('bad-reference', { 'solution/sources/dff.sv': 'module dff;' })]);

@@ -43,8 +43,11 @@ export function decide({ min, max, recentClaims, waiting, spares, setback }: Obs
     Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill) - starting.length;
   const allowance = setback === undefined ? pace : Math.min(pace, setback === 'retrying' ? 1 : 0);
 
+  const surplus = [...spares.filter(({ outdated }) => outdated), ...[...warm, ...starting].slice(wanted)];
+
   return {
     create: Math.max(Math.min(wanted - warm.length - starting.length, allowance), 0),
-    retire: [...spares.filter(({ outdated }) => outdated), ...[...warm, ...starting].slice(wanted)],
+    // A silent sidecar cannot agree. Its pod's reconciler keeps trying it, and in the end gives it up.
+    retire: surplus.filter(({ sidecar }) => sidecar?.phase !== 'unreachable'),
   };
 }

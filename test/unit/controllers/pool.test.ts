@@ -22,6 +22,12 @@ test.each<[string, object, number, object[]]>([
   ['caps even a stampede', { spares: [], waiting: 20_000 }, 64, []],
   ['retires the least ready first', { spares: [starting, warm, warm] }, 0, [starting]],
   ['drains what is outdated', { spares: [outdated, warm] }, 1, [outdated]],
+  [
+    'does not pester a silent sidecar',
+    { spares: [warm, warm, { ...outdated, sidecar: { phase: 'unreachable' } }] },
+    0,
+    [],
+  ],
   ['pauses after a setback', { spares: [], setback: 'pausing' }, 0, []],
   ['then tries one pod', { spares: [], waiting: 9, setback: 'retrying' }, 1, []],
 ])('a pool %s', (_name, change, create, retire) => {
