@@ -105,7 +105,7 @@ spec:
                     env:
                       default:
                         requests:
-                          cpu: 50m
+                          cpu: 30m
                           memory: 1Gi
                         limits:
                           memory: 1Gi
@@ -161,7 +161,7 @@ spec:
                     sandbox:
                       default:
                         requests:
-                          cpu: 50m
+                          cpu: 20m
                           memory: 384Mi
                         limits:
                           memory: 384Mi

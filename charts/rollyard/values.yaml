@@ -20,6 +20,8 @@ images:
 environments:
   browser:
     capabilities: [cdp, rfb]
+    # This sidecar also holds the apps and the replay.
+    resources: { grader: { requests: { cpu: 20m }, limits: { memory: 256Mi } } }
     warmPool: { min: 0, max: 10 }
   verilog:
     warmPool: { min: 0, max: 10 }

@@ -8,6 +8,7 @@ import { run } from '../lib/run.ts';
 
 const RELEASE = 'rollyard';
 const NAMESPACE = 'rollyard-system';
+const TEST_NAMESPACE = 'rollyard-test';
 const CHART = 'charts/rollyard';
 const VALUES = ['hack/values.yaml', relative(ROOT, IMAGE_VALUES)];
 
@@ -47,4 +48,7 @@ async function upgrade(description: string): Promise<void> {
   const options = ['--install', '--create-namespace', '--wait', '--force-conflicts'];
   const values = VALUES.map((file) => `--values=${file}`);
   await helm('upgrade', RELEASE, CHART, ...options, ...values, `--description=${description}`);
+  // Idle pods for tests would only take a small machine's memory. Demand still warms these pools.
+  const patch = ['--type=merge', '--patch={"spec": {"warmPool": {"min": 0}}}'];
+  await kubectl('patch', 'ryenv/browser', 'ryenv/verilog', `--namespace=${TEST_NAMESPACE}`, ...patch);
 }

@@ -66,9 +66,9 @@ export const environmentSpecSchema = z.object({
     .describe('The endpoints that the env image serves.'),
   resources: z
     .object({
-      env: resources('50m', '1Gi').describe("For the agent's container."),
+      env: resources('30m', '1Gi').describe("For the agent's container."),
       grader: resources('20m', '192Mi').describe('For the sidecar.'),
-      sandbox: resources('50m', '384Mi').describe('For running submissions.'),
+      sandbox: resources('20m', '384Mi').describe('For running submissions.'),
     })
     .prefault({})
     .describe('CPU and memory, as in a Pod.'),

@@ -198,3 +198,19 @@ test('a tall screenshot works', async () => {
   const png = await page.screenshot({ fullPage: true });
   expect(png.readUInt32BE(20)).toBeGreaterThan(15000);
 });
+
+test('Chromium has one page, and has looked up no name', async () => {
+  const rollout = await startBrowser('2048-reach-256');
+  expect((await json(cdpUrl(rollout, '/json'))).map(({ url }) => url)).toEqual(['http://localhost:3000/']);
+  const counters = await site.kubectl([
+    'exec',
+    rollout.status.podName!,
+    '-c',
+    'env',
+    '--',
+    'grep',
+    '^Udp:',
+    '/proc/net/snmp',
+  ]);
+  expect(counters).toMatch(/^Udp:( 0)+$/m);
+});

@@ -60,7 +60,8 @@ class ReplayDisplay {
     this.#playback = new Playback();
     this.#shown = 0;
     display(this.#target, this.#playback as unknown as WebSocket, false);
-    this.#playback.deliver(serverOpening(this.#replay));
+    // noVNC takes only a step of the handshake for each message, and would sit on the first frame.
+    for (const byte of serverOpening(this.#replay)) this.#playback.deliver([byte]);
     return this.#playback;
   }
 }
