@@ -24,8 +24,11 @@ export interface GradingTools {
 export interface Grading {
   /** The paths under `/workspace` that belong to the submission. */
   collects: readonly string[];
-  /** For a grader that holds the agent's work itself. It takes no more actions afterwards, and never rejects. */
-  freeze?(): Promise<{ submission: Files; events: Buffer }>;
+  /**
+   * For a grader that holds the agent's work itself. It takes no more actions afterwards, and never
+   * rejects. Actions still on their way count only if the agent submitted in time.
+   */
+  freeze?(ending: { inTime: boolean }): Promise<{ submission: Files; events: Buffer }>;
   /** Resolves for every submission, however bad. A rejection is a fault, and gives no reward. */
   grade(submission: Files, tools: GradingTools): Promise<Verdict>;
 }

@@ -19,4 +19,5 @@ page=about:blank
 while kill -0 "$display_server"; do
   /usr/lib/chromium/chromium "${flags[@]}" "$page"
   page=http://localhost:3000/
+  sleep 0.2
 done

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Fault } from '../../operator/api/result.ts';
+import { LOOPBACK_PORTS } from '../../operator/api/sidecar.ts';
 import type { Episode, Grader, Grading } from '../grader.ts';
 import { goalOf } from './goal.ts';
 import { Pages } from './pages.ts';
@@ -23,7 +23,7 @@ export interface Surroundings {
 
 /** Serves 2048 and a todo list to the pod's Chromium, and grades the state in which the agent leaves them. */
 export class BrowserGrader implements Grader {
-  readonly needs = ['cdp'] as const;
+  readonly needs = ['cdp', 'rfb'] as const;
   readonly #surroundings: Surroundings;
   readonly #pages = new Pages();
   #server?: AppServer;
@@ -54,15 +54,12 @@ export class BrowserGrader implements Grader {
   async setup({ options, args, seed }: Episode): Promise<Grading> {
     const goal = goalOf(options, args);
     const session = new Session(goal, seed);
-    await this.#pages.show(session, AbortSignal.timeout(SHOW_MS)).catch((cause: unknown) => {
-      throw new Fault('GraderError', `The browser did not show the task within ${SHOW_MS / 1000} s.`, {
-        cause,
-      });
-    });
+    // If this times out, the pod is at fault and not the Task, so the Rollout gets another pod.
+    await this.#pages.show(session, AbortSignal.timeout(SHOW_MS));
     return {
       collects: [],
-      freeze: async () => {
-        await this.#pages.drain(AbortSignal.timeout(DRAIN_MS));
+      freeze: async ({ inTime }) => {
+        if (inTime) await this.#pages.drain(AbortSignal.timeout(DRAIN_MS));
         return session.end();
       },
       grade: async (submission, tools) => {
@@ -81,6 +78,6 @@ export class BrowserGrader implements Grader {
 
 export const browserGrader: Grader = new BrowserGrader({
   appsPort: 3000,
-  devToolsPort: 9222,
+  devToolsPort: LOOPBACK_PORTS.cdp,
   pageFolder: join(import.meta.dirname, 'page'),
 });

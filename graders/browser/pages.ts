@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
@@ -12,8 +13,8 @@ interface Page {
   handled: number;
   /** The last checkpoint that it answered. */
   checkpoint: number;
-  /** Whether an update is still on its way out. */
-  sending: boolean;
+  /** The ping behind an update that it has yet to read. */
+  unread?: string;
 }
 
 /** The open pages: takes their actions in order, and keeps each one showing the session's state. */
@@ -32,9 +33,13 @@ export class Pages {
   }
 
   admit(socket: WebSocket): void {
-    const page: Page = { socket, handled: 0, checkpoint: -1, sending: false };
+    const page: Page = { socket, handled: 0, checkpoint: -1 };
     this.#pages.add(page);
     socket.on('message', (data: Buffer) => this.#receive(page, parseJson(data)));
+    socket.on('pong', (data) => {
+      if (String(data) === page.unread) page.unread = undefined;
+      this.#awaitTurn();
+    });
     socket.on('error', () => socket.terminate());
     socket.on('close', () => {
       this.#pages.delete(page);
@@ -97,7 +102,7 @@ export class Pages {
     setImmediate(() => {
       this.#awaitingTurn = false;
       // A page that reads slowly skips states, and queues none.
-      const page = this.#outdated.values().find(({ sending }) => !sending);
+      const page = this.#outdated.values().find(({ unread }) => !unread);
       if (!page) return;
       this.#update(page);
       this.#awaitTurn();
@@ -107,11 +112,10 @@ export class Pages {
   #update(page: Page): void {
     const update: Update = { view: this.view, handled: page.handled, checkpoint: this.#checkpoint };
     this.#outdated.delete(page);
-    page.sending = true;
-    page.socket.send(Buffer.from(JSON.stringify(update)), { binary: false }, () => {
-      page.sending = false;
-      this.#awaitTurn();
-    });
+    page.socket.send(JSON.stringify(update));
+    // The kernel would take megabytes for a page that never reads, and count them as the sidecar's memory.
+    page.unread = randomUUID();
+    page.socket.ping(page.unread);
   }
 }
 

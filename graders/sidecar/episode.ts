@@ -84,7 +84,7 @@ export class Episode {
         failure('GradingTimeout', `Grading took more than ${gradingTimeoutSeconds} s.`);
     } else {
       outcome = outcomeOfDeath(ending, false);
-      await this.#stopRecording();
+      await this.#stopRecording(false);
     }
 
     const stored = await this.#storeResults(outcome);
@@ -99,7 +99,7 @@ export class Episode {
     const { sandbox } = this.#pod;
     let sandboxHadSubmission = false;
     try {
-      const held = await this.#stopRecording();
+      const held = await this.#stopRecording(ending === 'Submitted');
       const files = new Map([...(await this.#takeSnapshot()), ...held]);
       if (ending === 'TimedOut') await this.#checkClockWasFair();
       this.#upload(
@@ -118,8 +118,8 @@ export class Episode {
   }
 
   /** Resolves with the part of the submission that the grader holds. The desktop must still be up. */
-  async #stopRecording(): Promise<Files> {
-    const frozen = await this.#grading.freeze?.();
+  async #stopRecording(inTime: boolean): Promise<Files> {
+    const frozen = await this.#grading.freeze?.({ inTime });
     const { screenshot, replay } = (await this.#pod.screen?.finish()) ?? {};
     this.#upload('events', frozen?.events);
     this.#upload('screenshot', screenshot);

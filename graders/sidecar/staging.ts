@@ -21,7 +21,7 @@ export async function stage(assignment: Assignment, pod: Pod): Promise<Grading> 
   const grading = await grader.setup({ options, args, seed, hidden: await load(assignment.hidden, store) });
   const [isStaged] = await Promise.all([
     pod.workspace.stage(archive(entriesOf(assignment.visible, store.download))),
-    pod.screen?.painted(),
+    grader.needs.includes('rfb') && pod.screen?.painted(),
   ]);
   if (!isStaged) throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
   pod.screen?.startRecording();

@@ -51,12 +51,12 @@ export function cdpPath({ namespace, name }: ObjectName): string {
   return `/v1/namespaces/${namespace}/rollouts/${name}/cdp`;
 }
 
-export function sshUser({ namespace, name }: ObjectName): string {
+export function loginOf({ namespace, name }: ObjectName): string {
   return `${name}.${namespace}`;
 }
 
 /** A namespace has no dot in it, so the last dot divides the two. */
-export function rolloutOfSshUser(user: string): ObjectName {
+export function rolloutOfLogin(user: string): ObjectName {
   const dot = user.lastIndexOf('.');
   return { name: user.slice(0, Math.max(dot, 0)), namespace: user.slice(dot + 1) };
 }

@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+const MAX_REFUSAL_LENGTH = 256 * 1024;
 
 export class HttpError extends Error {
   readonly status: number;
@@ -53,7 +54,12 @@ export function open({ url, options }: Destination, call: Call): http.ClientRequ
 
 /** Kubernetes and Rollyard both explain a refusal in a JSON `message`; proxies use plain text. */
 export async function refusalIn(response: IncomingMessage): Promise<HttpError> {
-  const body = await text(response);
+  let body = '';
+  for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
+    body += chunk;
+    // An agent may be the one that answers.
+    if (body.length > MAX_REFUSAL_LENGTH) return new HttpError(response.statusCode ?? 0, body.slice(0, 1024));
+  }
   const isJson = body !== '' && response.headers['content-type']?.startsWith('application/json');
   const message = isJson ? (JSON.parse(body) as { message?: string }).message : body.trim();
   return new HttpError(response.statusCode ?? 0, message || `HTTP ${response.statusCode}`);

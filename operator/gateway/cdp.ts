@@ -4,6 +4,8 @@ import { text } from 'node:stream/consumers';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { cdpPath } from '../api/gateway.ts';
 import { HttpError, send } from '../api/http.ts';
+import { MiB } from '../api/limits.ts';
+import { keyOf } from '../api/meta.ts';
 import { LOOPBACK_PORTS } from '../api/sidecar.ts';
 import { splice } from '../api/streams.ts';
 import { tokenInQuery, type Admit } from './requests.ts';
@@ -11,23 +13,31 @@ import { tokenInQuery, type Admit } from './requests.ts';
 /** Chromium refuses any Host but an address or localhost, and puts it in the URLs that it gives out. */
 const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
 /** The agent decides how long a page's title and URL are. */
-const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+const MAX_REPLY_BYTES = 3 * MiB;
+/** For each Rollout. A reply stays in memory until its caller has read it. */
+const MAX_UNREAD_REPLIES = 6;
+const ASK_MS = 10_000;
 const ROUTE = cdpPath({ namespace: ':namespace', name: ':name' });
 
 /** Points a reply's debugger URLs at the address by which the caller came, with the token it came with. */
 export function readdress(reply: string, base: string, token: string | undefined): string {
   const query = token === undefined ? '' : `?token=${encodeURIComponent(token)}`;
-  const pattern = new RegExp(`("webSocketDebuggerUrl": *)"ws://${CHROMIUM}(/[\\w/-]+)"`, 'g');
-  return reply.replace(
-    pattern,
-    (_all, key: string, path: string) => key + JSON.stringify(base + path + query),
-  );
+  const urlOf = (path: string): string => base + path + query;
+  // The second form is in a link to the DevTools front end.
+  return reply
+    .replace(new RegExp(`"ws://${CHROMIUM}(/[\\w/-]+)"`, 'g'), (_all, path: string) =>
+      JSON.stringify(urlOf(path)),
+    )
+    .replace(new RegExp(`\\?ws=${CHROMIUM}(/[\\w/-]+)`, 'g'), (_all, path: string) => {
+      const [scheme, rest = ''] = urlOf(path).split('://');
+      return `?${scheme}=${encodeURIComponent(rest)}`;
+    });
 }
 
 async function ask(pod: Socket, method: string, path: string): Promise<string> {
   const destination = { url: `http://${CHROMIUM}`, options: { createConnection: () => pod } };
   try {
-    const response = await send(destination, { method, path });
+    const response = await send(destination, { method, path, signal: AbortSignal.timeout(ASK_MS) });
     if (Number(response.headers['content-length']) <= MAX_REPLY_BYTES) return await text(response);
     throw new HttpError(502, "The browser's reply is too large.");
   } finally {
@@ -36,8 +46,22 @@ async function ask(pod: Socket, method: string, path: string): Promise<string> {
 }
 
 export function serveCdp(app: FastifyInstance, admit: Admit): void {
+  const unread = new Map<string, Set<FastifyReply>>();
+
+  function makeRoom(key: string, reply: FastifyReply): void {
+    const replies = unread.get(key) ?? new Set();
+    if (replies.size >= MAX_UNREAD_REPLIES || reply.raw.destroyed)
+      throw new HttpError(429, 'Too many requests at once.');
+    unread.set(key, replies.add(reply));
+    reply.raw.once('close', () => {
+      replies.delete(reply);
+      if (replies.size === 0) unread.delete(key);
+    });
+  }
+
   async function discover(request: FastifyRequest, reply: FastifyReply): Promise<string> {
     const { dial, name } = await admit(request);
+    makeRoom(keyOf(name), reply);
     const { pathname, search } = new URL(request.url, 'http://gateway');
     // `/json/new?URL` has a query of Chromium's own.
     const query = search.replace(/[?&]token=[^&]*/, '').replace(/^&/, '?');

@@ -1,6 +1,6 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Logger } from 'pino';
-import { rolloutOfSshUser } from '../api/gateway.ts';
+import { rolloutOfLogin } from '../api/gateway.ts';
 import { enterWithoutLogin } from '../api/rfb/handshake.ts';
 import { Peer } from '../api/rfb/peer.ts';
 import {
@@ -69,7 +69,7 @@ export function rfbServer(pods: Pods, log: Logger): Server {
     if (Math.max(userBytes, passwordBytes) > MAX_CREDENTIAL_BYTES) throw failed(WRONG_LOGIN);
     const user = await viewer.text(userBytes);
     const password = await viewer.text(passwordBytes);
-    const rollout = await pods.find(rolloutOfSshUser(user));
+    const rollout = await pods.find(rolloutOfLogin(user));
     if (!rollout || !isOpen(rollout) || !isTokenOf(rollout, password)) throw failed(WRONG_LOGIN);
     return rollout;
   }

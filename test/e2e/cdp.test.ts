@@ -79,8 +79,13 @@ test('discovery, Puppeteer and reconnecting work through the gateway, with one t
     }),
   );
 
-  for (const browserWSEndpoint of [webSocketDebuggerUrl, cdpUrl(rollout).replace('http', 'ws')]) {
-    const browser = await puppeteer.connect({ browserWSEndpoint, defaultViewport: null });
+  expect(JSON.stringify(await json(cdpUrl(rollout, '/json')))).not.toContain('127.0.0.1:9222');
+
+  for (const address of [
+    { browserURL: cdpUrl(rollout) },
+    { browserWSEndpoint: cdpUrl(rollout).replace('http', 'ws') },
+  ]) {
+    const browser = await puppeteer.connect({ ...address, defaultViewport: null });
     const [page] = await browser.pages();
     await page!.click('input[type=checkbox]:not(:checked)');
     await page!.waitForSelector(SETTLED);

@@ -1,6 +1,6 @@
 // The first two steps of a claim. The pod's own reconciler takes the third.
 import type { Capability } from '../../api/environment.ts';
-import { cdpPath, GATEWAY_PORTS, sshUser, STORE_AUDIENCE, type StoreGrant } from '../../api/gateway.ts';
+import { cdpPath, GATEWAY_PORTS, loginOf, STORE_AUDIENCE, type StoreGrant } from '../../api/gateway.ts';
 import { httpUrl } from '../../api/http.ts';
 import { keyOf } from '../../api/meta.ts';
 import type { Claim, Rollout } from '../../api/rollout.ts';
@@ -76,9 +76,9 @@ export function claimOf(
 
 function endpointsOf({ metadata }: Rollout, capabilities: Capability[], host: string): Claim['endpoints'] {
   const urls: Record<Capability, string> = {
-    ssh: `ssh://${sshUser(metadata)}@${host}:${GATEWAY_PORTS.ssh}`,
+    ssh: `ssh://${loginOf(metadata)}@${host}:${GATEWAY_PORTS.ssh}`,
     cdp: httpUrl(host, GATEWAY_PORTS.http) + cdpPath(metadata),
-    rfb: `vnc://${sshUser(metadata)}@${host}:${GATEWAY_PORTS.rfb}`,
+    rfb: `vnc://${loginOf(metadata)}@${host}:${GATEWAY_PORTS.rfb}`,
   };
   return Object.fromEntries(capabilities.map((capability) => [capability, urls[capability]]));
 }

@@ -1,7 +1,7 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Logger } from 'pino';
 import ssh2, { type AuthContext, type AuthenticationType, type Connection } from 'ssh2';
-import { rolloutOfSshUser } from '../../api/gateway.ts';
+import { rolloutOfLogin } from '../../api/gateway.ts';
 import { isOpen } from '../../api/rollout.ts';
 import { logIn } from '../../client/shell.ts';
 import type { Pods } from '../pods.ts';
@@ -18,8 +18,7 @@ Object.assign(ssh2.Server, { KEEPALIVE_CLIENT_INTERVAL: 0 });
 /** The user name picks the Rollout, and `spec.access` says what opens it. */
 export function sshServer(hostKey: string, pods: Pods, log: Logger): Server {
   async function authenticate(client: Connection, socket: Socket, attempt: AuthContext): Promise<void> {
-    const rollout =
-      attempt.method === 'none' ? undefined : await pods.find(rolloutOfSshUser(attempt.username));
+    const rollout = attempt.method === 'none' ? undefined : await pods.find(rolloutOfLogin(attempt.username));
     const proof = rollout && isOpen(rollout) ? judge(rollout, attempt) : 'wrong';
     if (!rollout || proof === 'wrong') return attempt.reject(METHODS);
     if (proof === 'offered') return attempt.accept();

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { renderPrompt, resolveArgs } from '../../../operator/api/args.ts';
-import { rolloutOfSshUser, sshUser } from '../../../operator/api/gateway.ts';
+import { rolloutOfLogin, loginOf } from '../../../operator/api/gateway.ts';
 import { rolloutStatusSchema } from '../../../operator/api/rollout.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { finishedStatus } from '../../../operator/api/status.ts';
@@ -31,7 +31,7 @@ test('an argument stays text in a prompt', () => {
 
 test('an ssh user name leads back to a Rollout with dots in its name', () => {
   const name = { namespace: 'lab', name: 'gpt-4.1.try' };
-  expect(rolloutOfSshUser(sshUser(name))).toEqual(name);
+  expect(rolloutOfLogin(loginOf(name))).toEqual(name);
 });
 
 test('any verdict fits the status, since a refused write would be a retry', () => {

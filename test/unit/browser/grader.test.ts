@@ -4,6 +4,7 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from '@jest/globals';
+import { WebSocket } from 'ws';
 import { DIRECTIONS } from '../../../graders/browser/board.ts';
 import { goalOf } from '../../../graders/browser/goal.ts';
 import { BrowserGrader } from '../../../graders/browser/grader.ts';
@@ -31,7 +32,7 @@ async function staged(template = '2048-near-win', args: Args = {}) {
   const grading = await grader.setup({ options: { template }, args, seed: SEED, hidden: new Map() });
 
   async function reward() {
-    const { submission } = await grading.freeze!();
+    const { submission } = await grading.freeze!({ inTime: true });
     return (await grading.grade(submission, { log() {} } as unknown as GradingTools)).reward;
   }
   return { ...(await browser.navigated), methods: browser.methods, reward };
@@ -102,6 +103,20 @@ test.each([
   const response = await fetch(new URL(path, url), { method });
   expect(response.status).toBe(status);
   expect(response.headers.get('content-security-policy')).toContain("default-src 'none'");
+});
+
+test('a page that does not show that it reads gets one update, however many there are', async () => {
+  const { url, page } = await staged('2048-score');
+  const deaf = new WebSocket(new URL('/actions', url), { autoPong: false });
+  let updates = 0;
+  deaf.on('message', () => updates++);
+  await once(deaf, 'ping');
+  deaf.pong('a guess');
+  for (let count = 1; count <= 20; count++) {
+    page.send(left);
+    await page.viewAfter(count);
+  }
+  expect(updates).toBe(1);
 });
 
 test('a title with markup reaches a reloaded page as data', async () => {

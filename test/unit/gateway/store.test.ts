@@ -91,7 +91,7 @@ async function dial() {
 test('a refusal ends the connection, with all that was sent ahead on it', async () => {
   const socket = await dial();
   socket.write('GET /v1/namespaces/lab/rollouts/any/tunnels/ssh HTTP/1.1\r\nHost: x\r\n\r\n'.repeat(50));
-  expect((await text(socket)).match(/HTTP\/1.1 \d+/g)).toEqual(['HTTP/1.1 426']);
+  expect((await text(socket)).match(/HTTP\/1.1 \d+/g)).toEqual(['HTTP/1.1 403']);
 });
 
 test("an agent's idle connections make way for its sidecar's", async () => {
