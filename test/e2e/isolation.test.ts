@@ -30,7 +30,7 @@ for target in sys.argv[1:]:
 describe("from the agent's shell", () => {
   let rollout;
   beforeAll(async () => {
-    const { spec } = await site.task('marked');
+    const { spec } = await site.task('unmarked');
     const mark = (files) => [...files, { path: 'mark.txt', text: 'NOT-FOR-THE-AGENT' }];
     await site.task('marked', {
       hidden: mark(spec.hidden),

@@ -4,7 +4,7 @@ import { eventually } from '../support/eventually.ts';
 import { RIGHT_DFF, write } from '../support/rollouts.ts';
 import { newKey } from '../support/keys.ts';
 import { attempt, site } from '../support/site.ts';
-import { forwardToGateway, sshOptions } from '../support/ssh.ts';
+import { portForward, sshOptions } from '../support/ssh.ts';
 
 afterEach(() => site.tidy());
 
@@ -41,7 +41,7 @@ test('with a public key, a port-forward and stock ssh, a user works and submits'
   await wait('by-hand', 'Ready');
   const { username } = new URL(await read('by-hand', 'endpoints.ssh'));
 
-  const forward = await forwardToGateway(site, 'ssh');
+  const forward = await portForward(site, 'ssh');
   const args = [...sshOptions(forward.port, key.file), `${username}@127.0.0.1`, 'cat > sources/dff.sv'];
   const { exitCode } = await attempt('ssh', args, { input: RIGHT_DFF }).finally(forward.stop);
   expect(exitCode).toBe(0);

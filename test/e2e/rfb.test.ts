@@ -23,7 +23,7 @@ import { forwardToGateway, holdPort } from '../support/ssh.ts';
 const BLACK = [0, 0, 0];
 const userOf = (rollout) => new URL(rollout.status.endpoints.rfb).username;
 
-async function held(starting: ReturnType<typeof holdPort>) {
+async function held<Port extends { stop: () => void }>(starting: Promise<Port>) {
   const port = await starting;
   closeAfterTest(port.stop);
   return port;
@@ -72,7 +72,7 @@ test("the gateway's port takes a Rollout's own token and no other", async () => 
   await expect(logIn(other)).rejects.toThrow(/token/);
 });
 
-test.each<[string, (rollout: any) => Promise<{ port: number }>, string]>([
+test.each<[string, (rollout: any) => Promise<{ port: number; stop: () => void }>, string]>([
   ["the gateway's port", () => forwardToGateway(site, 'rfb'), 'Plain'],
   [
     'rollyard connect',
@@ -91,7 +91,7 @@ test.each<[string, (rollout: any) => Promise<{ port: number }>, string]>([
   ],
 ])("TigerVNC's viewer solves a task through %s", async (_name, open, security) => {
   const rollout = await startBrowser('2048-near-win');
-  const { port } = await held(open(rollout) as any);
+  const { port } = await held(open(rollout));
   const display = execa('Xvfb', ['-displayfd', '1', '-screen', '0', '1400x900x24'], { reject: false });
   closeAfterTest(() => display.kill());
   const DISPLAY = `:${String(await once(display.stdout, 'data')).trim()}`;

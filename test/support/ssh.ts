@@ -1,4 +1,7 @@
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { execa } from 'execa';
+import { splice } from '../../operator/api/streams.ts';
 import type { Site } from './site.ts';
 
 /** Options under which stock clients ask nothing, and read none of the user's files. */
@@ -26,7 +29,9 @@ export async function holdPort(program: string, args: string[]) {
   return { port, line, ended: () => child, stop: () => void child.kill() };
 }
 
-export function forwardToGateway(site: Site, port: 'ssh' | 'http' | 'rfb') {
+type GatewayPort = 'ssh' | 'http' | 'rfb';
+
+export function portForward(site: Site, port: GatewayPort) {
   return holdPort('kubectl', [
     '-n',
     site.system,
@@ -34,4 +39,26 @@ export function forwardToGateway(site: Site, port: 'ssh' | 'http' | 'rfb') {
     `service/${site.release}-gateway`,
     `:${port}`,
   ]);
+}
+
+/** Gives each connection a port-forward of its own, since kubectl exits when any one of its connections is reset. */
+export async function forwardToGateway(site: Site, port: GatewayPort) {
+  const sockets = new Set<Socket>();
+  async function relay(socket: Socket) {
+    sockets.add(socket.on('error', () => {}));
+    const forward = await portForward(site, port);
+    const onward = connect(forward.port, '127.0.0.1').on('close', forward.stop);
+    if (socket.destroyed) onward.destroy();
+    socket.on('close', () => onward.destroySoon());
+    splice(socket, onward);
+  }
+  const server = createServer((socket) => void relay(socket)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    port: (server.address() as AddressInfo).port,
+    stop: () => {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
 }

@@ -70,8 +70,10 @@ function decidePending(
   // The clock must not start while the endpoints cannot answer.
   if (gatewayDown) return { kind: 'explain', ...GATEWAY_DOWN, untilMs };
   if (pod) return { kind: 'claim', pod, terms };
-  if (obstacle?.reason === 'NetworkPolicyNotEnforced')
+  // The obstacle may be older than the Environment's opt-out.
+  if (obstacle?.reason === 'NetworkPolicyNotEnforced' && !terms.environment.spec.network.allowUnenforced) {
     return finish(failure(obstacle.reason, obstacle.message));
+  }
   return { kind: 'explain', ...(obstacle ?? POD_STARTING), untilMs };
 }
 

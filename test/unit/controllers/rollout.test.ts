@@ -44,6 +44,12 @@ describe('a Pending Rollout', () => {
       1,
       failed('NetworkPolicyNotEnforced'),
     ],
+    [
+      'unless its Environment has just opted out',
+      { pod: undefined, obstacle: exposed, environment: environment({ network: { allowUnenforced: true } }) },
+      1,
+      { kind: 'explain' },
+    ],
     ['takes an isolated pod on a mixed cluster', { obstacle: exposed }, 1, { kind: 'claim' }],
     ['gives its Task a moment to arrive', { task: undefined }, 1, { kind: 'explain', untilMs: time(5) }],
     ['then names it', { task: undefined }, 5, failed('TaskNotFound', '"counter"')],
