@@ -1,6 +1,6 @@
 import type { Download } from '../../operator/api/archive.ts';
 import { digestOf } from '../../operator/api/digest.ts';
-import { blobPath, TOKEN_HEADER } from '../../operator/api/gateway.ts';
+import { artifactsOf, blobPath, TOKEN_HEADER } from '../../operator/api/gateway.ts';
 import { messageOf, send, sendJson, type Destination } from '../../operator/api/http.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
@@ -24,7 +24,7 @@ export function storeFor(gateway: Destination, { rollout, task, storeGrant }: As
 
     async upload(body, forMs) {
       const digest = digestOf(body);
-      const path = blobPath({ namespace, kind: 'rollouts', id: rollout.uid }, digest);
+      const path = blobPath(artifactsOf(rollout), digest);
       try {
         await persistently(() => sendJson(gateway, { method: 'PUT', path, headers, body }), forMs);
         return digest;

@@ -36,6 +36,10 @@ export interface BlobOwner {
   id: string;
 }
 
+export function artifactsOf({ namespace, uid }: { namespace: string; uid: string }): BlobOwner {
+  return { namespace, kind: 'rollouts', id: uid };
+}
+
 export function blobPath({ namespace, kind, id }: BlobOwner, digest: string): string {
   return `/v1/namespaces/${namespace}/${kind}/${id}/blobs/${digest}`;
 }

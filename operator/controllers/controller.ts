@@ -8,6 +8,7 @@ import type { Kube } from '../kube/client.ts';
 import { WorkQueue, type Next } from '../kube/queue.ts';
 import type { Pod } from '../kube/resources.ts';
 import { warn } from '../kube/status.ts';
+import { loggingFailures } from '../kube/watch.ts';
 import { LABELS, owningRollout, poolOf } from './pod/facts.ts';
 import { reconcilePod } from './pod/reconcile.ts';
 import { reconcilePool } from './pool/reconcile.ts';
@@ -64,7 +65,7 @@ export class Controller {
   }
 
   async start(): Promise<void> {
-    await this.#world.start({ onError: (err) => this.#log.warn({ err }, 'A watch failed, and will resume') });
+    await this.#world.start(loggingFailures(this.#log));
     for (const queue of [this.#pods, this.#pools, this.#rollouts]) queue.start();
   }
 

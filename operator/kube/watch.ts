@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
 import split from 'split2';
 import { hasStatus, HttpError, send } from '../api/http.ts';
 import type { KubeObject, Resource } from '../api/meta.ts';
@@ -23,6 +24,11 @@ export interface WatchOptions {
   resourceVersion?: string;
   /** Hears of each failure before the next try, and may throw to give up. */
   onError(error: unknown): void;
+}
+
+/** For a service, which never gives up on a watch. */
+export function loggingFailures(log: Logger): WatchOptions {
+  return { onError: (err) => log.warn({ err }, 'A watch failed, and will resume') };
 }
 
 /** Every change to a selection, through dropped connections and expired versions, until aborted. */

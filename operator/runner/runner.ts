@@ -10,6 +10,7 @@ import { Cache } from '../kube/cache.ts';
 import type { Kube } from '../kube/client.ts';
 import { WorkQueue, type Next } from '../kube/queue.ts';
 import { writeStatus } from '../kube/status.ts';
+import { loggingFailures } from '../kube/watch.ts';
 import { act } from './agents.ts';
 
 function needsAgent(rollout: Rollout | undefined): rollout is Rollout {
@@ -49,6 +50,6 @@ export async function startRunner(
   cache.onChange((rollout) => {
     if (needsAgent(rollout)) queue.add(keyOf(rollout.metadata));
   });
-  await cache.start({ onError: (err) => log.warn({ err }, 'A watch failed, and will resume') });
+  await cache.start(loggingFailures(log));
   queue.start();
 }

@@ -10,6 +10,7 @@ import { rfbServer } from '../gateway/rfb.ts';
 import { sshServer } from '../gateway/ssh/server.ts';
 import { VolumeStore } from '../gateway/volume-store.ts';
 import { Cache } from '../kube/cache.ts';
+import { loggingFailures } from '../kube/watch.ts';
 import { readKey } from './keys.ts';
 import { exitOnSigterm, type Service } from './service.ts';
 
@@ -19,7 +20,7 @@ export const run: Service = async (kube, settings, log) => {
   exitOnSigterm();
   const rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
   const pods = new Pods(rollouts, signer(await readKey('signing-key')));
-  await rollouts.start({ onError: (err) => log.warn({ err }, 'A watch failed, and will resume') });
+  await rollouts.start(loggingFailures(log));
   const access = new Access(kube, verifier(await readKey('signing-key.pub')));
   const store = await VolumeStore.open(STORE_MOUNT);
 

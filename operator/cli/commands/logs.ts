@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { artifactsOf } from '../../api/gateway.ts';
 import { isFinished } from '../../api/rollout.ts';
 import { harmless, summaryOf } from '../output.ts';
 import type { Session } from '../session.ts';
@@ -12,7 +13,7 @@ export async function logs(session: Session, name: string): Promise<void> {
     console.error('The grader left no log. The status says:');
     return console.log(summaryOf(rollout));
   }
-  const owner = { namespace: metadata.namespace, kind: 'rollouts', id: metadata.uid } as const;
+  const owner = artifactsOf(metadata);
   process.stdout.write(
     harmless(await text(await (await session.gateway()).download(owner, status.artifacts.log))),
   );

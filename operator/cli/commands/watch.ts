@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import open from 'open';
+import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { isFinished, isOpen, type Rollout } from '../../api/rollout.ts';
 import { reportWaits, type OutputFlags } from '../output.ts';
@@ -55,7 +56,7 @@ export async function watch(
     download(recording) {
       const digest = rollout.status.artifacts?.[recording];
       if (!digest) throw new HttpError(404, `The Rollout has no ${recording}.`);
-      return gateway.download({ namespace: metadata.namespace, kind: 'rollouts', id: metadata.uid }, digest);
+      return gateway.download(artifactsOf(metadata), digest);
     },
   };
   const script = await readFile(join(import.meta.dirname, 'viewer.js'), 'utf8');
