@@ -60,9 +60,14 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 512
-                      description: The agent's world.
+                      description: "The agent's world: any Linux image."
+                    prepared:
+                      default: false
+                      description: Whether `env` is a built-in image, or made from one. It then starts
+                        without an init container.
+                      type: boolean
                     sandbox:
-                      description: Where submissions are executed, if any are.
+                      description: A built-in sandbox image, for the Verilog or the office grader.
                       type: string
                       minLength: 1
                       maxLength: 512
@@ -98,7 +103,7 @@ spec:
                       - cdp
                       - rfb
                 resources:
-                  description: CPU and memory, as in a Pod.
+                  description: CPU, memory and devices, as in a Pod.
                   default: {}
                   type: object
                   properties:
@@ -165,7 +170,7 @@ spec:
                           memory: 384Mi
                         limits:
                           memory: 384Mi
-                      description: For running submissions.
+                      description: For grading.
                       type: object
                       properties:
                         requests:
@@ -186,6 +191,148 @@ spec:
                               - type: string
                             x-kubernetes-int-or-string: true
                             pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    arena:
+                      description: For the code that a check script tests. By default, the CPU and
+                        memory of the agent's.
+                      type: object
+                      properties:
+                        requests:
+                          description: What the scheduler sets aside. Defaults to the limits.
+                          type: object
+                          additionalProperties:
+                            anyOf:
+                              - type: integer
+                              - type: string
+                            x-kubernetes-int-or-string: true
+                            pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                        limits:
+                          description: What the container may use.
+                          type: object
+                          additionalProperties:
+                            anyOf:
+                              - type: integer
+                              - type: string
+                            x-kubernetes-int-or-string: true
+                            pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                services:
+                  description: More containers in each pod, such as a database.
+                  maxItems: 6
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 50
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: Its container is called `service-NAME`.
+                      image:
+                        type: string
+                        minLength: 1
+                        maxLength: 512
+                        description: Any image. It is pulled with the Environment's pull secrets.
+                      command:
+                        description: As in a Pod.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 32768
+                      args:
+                        description: As in a Pod.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 32768
+                      env:
+                        default: []
+                        description: Variables.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[A-Za-z_]\w*$
+                              description: The variable's name.
+                            value:
+                              type: string
+                              maxLength: 32768
+                              description: Its value.
+                          required:
+                            - name
+                            - value
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - name
+                      port:
+                        type: integer
+                        minimum: 1
+                        maximum: 65535
+                        x-kubernetes-validations:
+                          - rule: "!(self in [7070,2222,9222,5900])"
+                            message: ports 7070, 2222, 9222, 5900 are Rollyard's own
+                        description: Where it listens on 127.0.0.1. The pod is not ready until it takes
+                          a connection.
+                      readyPath:
+                        description: An HTTP path that must also answer, with a status below 400.
+                        type: string
+                        maxLength: 512
+                        pattern: ^\/[!-~]*$
+                      runAsUser:
+                        description: By default, one that no other container has. 0 needs the
+                          Environment's `runAsRoot`.
+                        type: integer
+                        minimum: 0
+                        maximum: 2147483647
+                      resources:
+                        default:
+                          requests:
+                            cpu: 20m
+                            memory: 512Mi
+                          limits:
+                            memory: 512Mi
+                        description: As in a Pod.
+                        type: object
+                        properties:
+                          requests:
+                            description: What the scheduler sets aside. Defaults to the limits.
+                            type: object
+                            additionalProperties:
+                              anyOf:
+                                - type: integer
+                                - type: string
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                          limits:
+                            description: What the container may use.
+                            type: object
+                            additionalProperties:
+                              anyOf:
+                                - type: integer
+                                - type: string
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    required:
+                      - name
+                      - image
+                      - port
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                runAsRoot:
+                  default: false
+                  description: Whether the agent and check scripts are root. It needs the
+                    `baseline` Pod Security level.
+                  type: boolean
+                writableRoot:
+                  default: false
+                  description: Whether they may change the image's own files, by up to
+                    `workspaceSize`.
+                  type: boolean
                 replay:
                   default: true
                   description: Whether a desktop is recorded, for `rollyard watch`.
@@ -224,6 +371,10 @@ spec:
                               maximum: 65535
                         required:
                           - cidr
+                    dns:
+                      default: false
+                      description: Whether agents may use the cluster's DNS.
+                      type: boolean
                     allowUnenforced:
                       default: false
                       description: Run even where NetworkPolicy is ignored, so that agents may reach
@@ -301,12 +452,17 @@ spec:
                       message: min must not exceed max
                 gradingTimeoutSeconds:
                   default: 300
-                  description: How long grading may take before the Rollout fails.
+                  description: How long grading may take, besides the time that a check script is
+                    allowed, before the Rollout fails.
                   type: integer
                   minimum: 1
                   maximum: 604800
               required:
                 - images
+              x-kubernetes-validations:
+                - rule: self.images.prepared && !self.runAsRoot || self.capabilities == ['ssh']
+                  message: cdp and rfb need the built-in browser image, with images.prepared and
+                    without runAsRoot
               description: What the Environment should be.
             status:
               description: What Rollyard has seen of the Environment.

@@ -380,6 +380,10 @@ spec:
                   default: false
                   description: Set to true to cut the agent off and grade its work.
                   type: boolean
+                answer:
+                  description: Text for a check script. It can be set only together with `submit`.
+                  type: string
+                  maxLength: 32768
                 cancel:
                   default: false
                   description: Set to true to end the Rollout without a reward.
@@ -430,6 +434,11 @@ spec:
                   message: cancel cannot be taken back
                 - rule: "!has(self.regrade) || !has(self.agent) && !has(self.access)"
                   message: a regrade takes neither agent nor access
+                - rule: "!has(self.answer) || self.submit"
+                  message: answer can be set only together with submit
+                - rule: "!oldSelf.submit || (has(self.answer) ? has(oldSelf.answer) && self.answer
+                    == oldSelf.answer : !has(oldSelf.answer))"
+                  message: answer cannot be changed
               description: What the Rollout should be.
             status:
               default:
@@ -501,7 +510,7 @@ spec:
                       additionalProperties:
                         type: string
                         maxLength: 1024
-                      maxProperties: 8
+                      maxProperties: 16
                       description: Each container's image, as the node resolved it.
                     judge:
                       description: "For a Task that has a judge: the model, or `none` if the checks
@@ -530,8 +539,8 @@ spec:
                   description: When the agent's clock runs out.
                 gradingTimeoutSeconds:
                   type: integer
-                  minimum: 1
-                  maximum: 604800
+                  minimum: -2147483648
+                  maximum: 2147483647
                   description: How long grading may take.
                 reason:
                   type: string

@@ -47,6 +47,121 @@ spec:
                   maxLength: 63
                   pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                   description: The Environment, in this namespace, whose pods run the Task.
+                image:
+                  description: The agent's image, instead of the Environment's. Its pods start
+                    cold.
+                  type: string
+                  minLength: 1
+                  maxLength: 512
+                services:
+                  description: More containers, besides the Environment's.
+                  maxItems: 6
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 50
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: Its container is called `service-NAME`.
+                      image:
+                        type: string
+                        minLength: 1
+                        maxLength: 512
+                        description: Any image. It is pulled with the Environment's pull secrets.
+                      command:
+                        description: As in a Pod.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 32768
+                      args:
+                        description: As in a Pod.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 32768
+                      env:
+                        default: []
+                        description: Variables.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[A-Za-z_]\w*$
+                              description: The variable's name.
+                            value:
+                              type: string
+                              maxLength: 32768
+                              description: Its value.
+                          required:
+                            - name
+                            - value
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - name
+                      port:
+                        type: integer
+                        minimum: 1
+                        maximum: 65535
+                        x-kubernetes-validations:
+                          - rule: "!(self in [7070,2222,9222,5900])"
+                            message: ports 7070, 2222, 9222, 5900 are Rollyard's own
+                        description: Where it listens on 127.0.0.1. The pod is not ready until it takes
+                          a connection.
+                      readyPath:
+                        description: An HTTP path that must also answer, with a status below 400.
+                        type: string
+                        maxLength: 512
+                        pattern: ^\/[!-~]*$
+                      runAsUser:
+                        description: By default, one that no other container has. 0 needs the
+                          Environment's `runAsRoot`.
+                        type: integer
+                        minimum: 0
+                        maximum: 2147483647
+                      resources:
+                        default:
+                          requests:
+                            cpu: 20m
+                            memory: 512Mi
+                          limits:
+                            memory: 512Mi
+                        description: As in a Pod.
+                        type: object
+                        properties:
+                          requests:
+                            description: What the scheduler sets aside. Defaults to the limits.
+                            type: object
+                            additionalProperties:
+                              anyOf:
+                                - type: integer
+                                - type: string
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                          limits:
+                            description: What the container may use.
+                            type: object
+                            additionalProperties:
+                              anyOf:
+                                - type: integer
+                                - type: string
+                              x-kubernetes-int-or-string: true
+                              pattern: ^[0-9]+(\.[0-9]+)?(m|[kMGT]|[KMGT]i)?$
+                    required:
+                      - name
+                      - image
+                      - port
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
                 prompt:
                   type: string
                   minLength: 1
@@ -216,6 +331,10 @@ spec:
                   type: string
                   minLength: 1
                   maxLength: 4096
+                answer:
+                  description: The text that the reference agent submits.
+                  type: string
+                  maxLength: 32768
                 wrong:
                   description: Known-wrong answers, which `rollyard validate` tries.
                   maxItems: 100
@@ -294,6 +413,10 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 4096
+                      answer:
+                        description: The text that it submits.
+                        type: string
+                        maxLength: 32768
                     required:
                       - name
                   x-kubernetes-list-type: map
@@ -306,7 +429,8 @@ spec:
                       type: string
                       maxLength: 63
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
-                      description: "Which grader: `verilog`, `browser` or `office`."
+                      description: "Which grader: `script`, `verilog`, `verilog-eval`, `browser` or
+                        `office`."
                     options:
                       default: {}
                       description: Settings, which that grader checks when a Rollout starts.

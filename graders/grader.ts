@@ -1,9 +1,14 @@
 import type * as z from 'zod';
+import type { Entry } from '../operator/api/archive.ts';
 import type { Args } from '../operator/api/args.ts';
 import type { Capability } from '../operator/api/environment.ts';
 import type { Question, Ruling } from '../operator/api/judge.ts';
 import type { Verdict } from '../operator/api/result.ts';
 import type { Sandbox } from './sandbox/client.ts';
+import type { Rooms } from './sidecar/rooms.ts';
+
+/** Where a submission keeps the text that was given with it. */
+export const ANSWER_FILE = '.rollyard-answer';
 
 /** Regular files by their relative, slash-separated path. */
 export type Files = ReadonlyMap<string, Buffer>;
@@ -13,6 +18,7 @@ export interface Material {
   /** The Task's `grader.options`, which only the grader can validate. */
   options: unknown;
   args: Args;
+  /** Empty for a grader that needs `script`, whose hidden files may be too large to hold. */
   hidden: Files;
 }
 
@@ -29,7 +35,11 @@ export interface Judge {
 }
 
 export interface SetupTools {
+  has: Grader['needs'];
   sandbox: Sandbox;
+  rooms?: Rooms;
+  /** The Task's files, each fetched only when it is opened. */
+  streams: Record<'visible' | 'hidden', Entry[]>;
   /** The Task's own copy of some of its visible files, which no agent can have changed. */
   visible(isWanted: (path: string) => boolean): Promise<Files>;
   /** Undefined if the Rollout asks for none. Rejects with a `Fault` if there should be one and is not. */
@@ -41,7 +51,7 @@ export interface GradingTools {
   /** When grading is given up. */
   deadlineMs: number;
   /** Appends a line to the stored log, which may be shown to the agent afterwards. */
-  log(line: string): void;
+  log: (line: string) => void;
 }
 
 export interface Listed {
@@ -55,8 +65,10 @@ export type List = (paths: readonly string[], extensions: readonly string[]) => 
 export interface Grading {
   /** The paths under `/workspace` that belong to the submission, or how to find them once the agent is gone. */
   collects: readonly string[] | ((list: List) => Promise<readonly string[]>);
-  /** Folders that the agent finds ready in `/workspace`. */
-  folders?: readonly string[];
+  /** Whether the text given at submit belongs to the submission, as `ANSWER_FILE`. */
+  takesAnswer?: boolean;
+  /** What is staged in `/workspace` besides the visible files. */
+  extras?: readonly Entry[];
   /** For a Task that has a judge: the model, or `NO_JUDGE`. */
   judge?: string;
   /**
@@ -70,7 +82,7 @@ export interface Grading {
 
 export interface Grader {
   /** What an Environment must have for this grader's Tasks. */
-  needs: readonly (Capability | 'sandbox')[];
+  needs: readonly (Capability | 'sandbox' | 'script')[];
   /** What `grader.options` may say. Editors get it, and `rollyard sync` finds the line of a mistake by it. */
   optionsSchema: z.ZodType;
   /** Throws for the mistakes that show without running any of the Task's code. `rollyard sync` calls it. */

@@ -15,7 +15,9 @@ async function up(): Promise<void> {
 
 async function install(): Promise<void> {
   await run(['node', 'hack/bundle.ts']);
-  await installRelease(await ensureImages(await requireProvider(), IMAGES));
+  const provider = await requireProvider();
+  const images = await ensureImages(provider, IMAGES);
+  await Promise.all([installRelease(images), provider.supplyExampleImages?.()]);
   console.error('Rollyard is running. To use it from this shell: . .local/env');
 }
 

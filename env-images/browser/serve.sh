@@ -18,6 +18,6 @@ mapfile -t flags < <(grep '^--' /opt/rollyard/chromium-flags)
 page=about:blank
 while kill -0 "$display_server"; do
   /usr/lib/chromium/chromium "${flags[@]}" "$page"
-  page=http://localhost:3000/
+  page=$(cat /workspace/.page || echo http://localhost:3000/)
   sleep 0.2
 done

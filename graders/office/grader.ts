@@ -46,7 +46,9 @@ export const officeGrader: Grader = {
 
     return {
       collects: (list) => locateDeliverables(deliverables, list),
-      folders: deliverables.map((path) => posix.dirname(path)).filter((folder) => folder !== '.'),
+      extras: deliverables
+        .map((path) => ({ path: posix.dirname(path), isFolder: true as const }))
+        .filter(({ path }) => path !== '.'),
       judge: isJudged ? (judge?.model ?? NO_JUDGE) : undefined,
       async grade(submission, gradingTools) {
         await early.catch(readInputs);

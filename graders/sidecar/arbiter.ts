@@ -10,7 +10,7 @@ import {
   type Ticket,
 } from '../../operator/api/sidecar.ts';
 import { Episode } from './episode.ts';
-import type { Pod } from './pod.ts';
+import { canGrade, type Pod } from './pod.ts';
 import { stage } from './staging.ts';
 import { Tunnels } from './tunnels.ts';
 
@@ -38,7 +38,7 @@ export class Arbiter {
 
   async obey(order: Order): Promise<SidecarState> {
     if (order.kind === 'assign') this.#assign(order.assignment);
-    else if (order.kind === 'submit') this.#episode?.submit();
+    else if (order.kind === 'submit') this.#episode?.submit(order.answer);
     else if (order.kind === 'death') this.#episode?.noteDeath(order.death);
     else if (order.kind === 'retire' && !claimantIn(this.#state)) this.#become({ phase: 'retired' });
 
@@ -78,7 +78,7 @@ export class Arbiter {
   async #serve(assignment: Assignment, pod: Pod): Promise<void> {
     const rollout = { name: assignment.rollout.name, uid: assignment.rollout.uid };
     this.#become({ phase: 'staging', rollout });
-    if (!pod.sandbox.connected) throw new Error('The sandbox is gone.');
+    if (!canGrade(pod)) throw new Error('The sandbox is gone.');
     try {
       this.#episode = new Episode(assignment, await stage(assignment, pod), pod);
     } catch (error) {

@@ -4,12 +4,12 @@ import { failure, Fault, type Ending, type Outcome } from '../../operator/api/re
 import type { Artifacts } from '../../operator/api/rollout.ts';
 import { SIGN_OFF_MS, type Assignment, type Death } from '../../operator/api/sidecar.ts';
 import { finishedStatus, gradingStatus } from '../../operator/api/status.ts';
-import type { Files, Grading } from '../grader.ts';
+import { ANSWER_FILE, type Files, type Grading } from '../grader.ts';
 import { SandboxGone } from '../sandbox/client.ts';
 import { GraderLog } from './log.ts';
-import { outcomeOfDeath, outcomeOfError, outcomeOfVerdict } from './outcomes.ts';
+import { outcomeOfDeath, outcomeOfError, outcomeOfVerdict, type Exposure } from './outcomes.ts';
 import { persistently, within } from './patience.ts';
-import type { Pod } from './pod.ts';
+import { canGrade, type Pod } from './pod.ts';
 import { SubmissionRejected } from './snapshot.ts';
 import type { Staged } from './staging.ts';
 import type { Store } from './store.ts';
@@ -29,11 +29,12 @@ export class Episode {
   readonly #store: Store;
   readonly #log = new GraderLog();
   readonly #ending = Promise.withResolvers<Ending | Death>();
-  readonly #deaths = { env: Promise.withResolvers<Death>(), sandbox: Promise.withResolvers<Death>() };
+  readonly #deaths = { env: Promise.withResolvers<Death>(), other: Promise.withResolvers<Death>() };
   readonly #signOff = Promise.withResolvers<true>();
   readonly #clock: NodeJS.Timeout;
   readonly #uploads = new Map<keyof Artifacts, Promise<string>>();
-  readonly #suspects = new Set<Death['container']>();
+  readonly #exposure: Exposure;
+  #answer: string | undefined;
   #deadlineMs = Infinity;
   #open = true;
 
@@ -41,7 +42,7 @@ export class Episode {
     this.#assignment = assignment;
     this.#grading = grading;
     this.#earlierSubmission = earlierSubmission;
-    if (!earlierSubmission) this.#suspects.add('env');
+    this.#exposure = { toAgent: !earlierSubmission, toSubmission: false };
     this.#pod = pod;
     this.#store = pod.storeFor(assignment);
     this.#clock = setTimeout(() => this.#end('TimedOut'), assignment.timeoutSeconds * 1000);
@@ -60,13 +61,14 @@ export class Episode {
     if (this.#open) this.#clock.refresh();
   }
 
-  submit(): void {
+  submit(answer?: string): void {
+    if (this.#open) this.#answer = answer;
     this.#signOff.resolve(true);
     this.#end('Submitted');
   }
 
   noteDeath(death: Death): void {
-    this.#deaths[death.container].resolve(death);
+    this.#deaths[death.container === 'env' ? 'env' : 'other'].resolve(death);
     this.#end(death);
   }
 
@@ -92,7 +94,7 @@ export class Episode {
         (await within(this.#remainingMs(), this.#grade(ending))) ??
         failure('GradingTimeout', `Grading took more than ${gradingTimeoutSeconds} s.`);
     } else {
-      outcome = outcomeOfDeath(ending, this.#suspects);
+      outcome = outcomeOfDeath(ending, this.#exposure);
       await this.#stopRecording(false);
     }
 
@@ -112,20 +114,24 @@ export class Episode {
         'submission',
         await buffer(archive([...files].map(([path, content]) => ({ path, content })))),
       );
-      if (sandbox.connected) this.#suspects.add('sandbox');
+      this.#exposure.toSubmission = canGrade(this.#pod);
       const tools = { sandbox, deadlineMs: this.#deadlineMs, log: (line: string) => this.#log.write(line) };
-      return outcomeOfVerdict(ending, await this.#grading.grade(files, tools));
+      return await Promise.race([
+        this.#deaths.other.promise.then((death) => outcomeOfDeath(death, this.#exposure)),
+        this.#grading.grade(files, tools).then((verdict) => outcomeOfVerdict(ending, verdict)),
+      ]);
     } catch (error) {
       if (!(error instanceof EnvironmentGone || error instanceof SandboxGone)) return outcomeOfError(error);
       // A container also goes when its pod is preempted. Only the controller can tell the two apart.
-      const death = await this.#deaths[error instanceof SandboxGone ? 'sandbox' : 'env'].promise;
-      return outcomeOfDeath(death, this.#suspects);
+      const death = await this.#deaths[error instanceof SandboxGone ? 'other' : 'env'].promise;
+      return outcomeOfDeath(death, this.#exposure);
     }
   }
 
   async #collect(ending: Ending): Promise<Files> {
     const held = await this.#stopRecording(ending === 'Submitted');
     const files = new Map([...(await this.#takeSnapshot()), ...held]);
+    if (this.#grading.takesAnswer) files.set(ANSWER_FILE, Buffer.from(this.#answer ?? ''));
     if (ending === 'TimedOut') await this.#checkClockWasFair();
     return files;
   }

@@ -29,17 +29,21 @@ export function outcomeOfError(error: unknown): Outcome {
   return failure('GraderError', `The grader failed: ${messageOf(error)}`);
 }
 
-/** `suspects` are the containers that the agent, or its submission, could have killed. */
-export function outcomeOfDeath(
-  { container, cause }: Death,
-  suspects: ReadonlySet<Death['container']>,
-): Outcome {
-  if (container === 'env') {
-    return suspects.has(container)
-      ? forfeit('EnvironmentDied', `The agent's container died (${cause}).`)
-      : failure('PodLost', `The env container died (${cause}), with no agent in it.`);
+/** Who has had a chance to kill a container. */
+export interface Exposure {
+  toAgent: boolean;
+  toSubmission: boolean;
+}
+
+export function outcomeOfDeath({ container, cause }: Death, { toAgent, toSubmission }: Exposure): Outcome {
+  if (container === 'sandbox' || container === 'arena') {
+    return toSubmission
+      ? forfeit('SandboxDied', `The ${container} died on the submission (${cause}).`)
+      : failure('SandboxLost', `The ${container} died before it was given the submission (${cause}).`);
   }
-  return suspects.has(container)
-    ? forfeit('SandboxDied', `The sandbox died on the submission (${cause}).`)
-    : failure('SandboxLost', `The sandbox died before it was given the submission (${cause}).`);
+  if (!toAgent)
+    return failure('PodLost', `The ${container} container died (${cause}), with no agent in the pod.`);
+  return container === 'env'
+    ? forfeit('EnvironmentDied', `The agent's container died (${cause}).`)
+    : forfeit('ServiceDied', `The ${container} container died (${cause}).`);
 }

@@ -3,6 +3,7 @@ import type { Claim, RolloutStatus } from '../../operator/api/rollout.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import type { Grader, Judge } from '../grader.ts';
 import type { Sandbox } from '../sandbox/client.ts';
+import type { Rooms } from './rooms.ts';
 import type { Screen } from './screen/screen.ts';
 import type { Store } from './store.ts';
 import type { Workspace } from './workspace.ts';
@@ -13,9 +14,15 @@ export interface Pod {
   has: Grader['needs'];
   workspace: Workspace;
   sandbox: Sandbox;
+  rooms?: Rooms;
   screen?: Screen;
   reachGateway(): Promise<void>;
   storeFor(assignment: Assignment): Store;
   judgeFor(assignment: Assignment): Promise<Judge | undefined>;
   writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void>;
+}
+
+/** Whether every container in which a submission may run is still there. */
+export function canGrade({ sandbox, rooms }: Pod): boolean {
+  return sandbox.connected && (rooms?.connected ?? true);
 }

@@ -3,11 +3,12 @@ import { buffer } from 'node:stream/consumers';
 import tar from 'tar-stream';
 import {
   inMiB,
+  MAX_ANSWER_LENGTH,
   MAX_PATH_LENGTH,
   MAX_SUBMISSION_BYTES,
   MAX_SUBMISSION_ENTRIES,
 } from '../../operator/api/limits.ts';
-import type { Files } from '../grader.ts';
+import { ANSWER_FILE, type Files } from '../grader.ts';
 
 /** The submission is past a limit or unreadable, by the agent's own doing. */
 export class SubmissionRejected extends Error {}
@@ -26,6 +27,11 @@ function objectionTo(path: string, entries: number, bytes: number): string | und
   return undefined;
 }
 
+/** The names in an archive of "." start with that. */
+function fromTop(name: string): string {
+  return name.replace(/^\.\//, '');
+}
+
 function isOrdinary(name: string): boolean {
   // Undecodable bytes all read as U+FFFD, so two such names could collide.
   return !name.includes('\uFFFD') && name.split('/').every((part) => !['', '.', '..'].includes(part));
@@ -38,11 +44,15 @@ export async function readSnapshot(archive: Readable): Promise<Snapshot> {
   let entries = 0;
   let bytes = 0;
   for await (const entry of archive.pipe(tar.extract())) {
-    const { name, type, size, linkname } = entry.header;
+    const { type, size, linkname } = entry.header;
+    const name = fromTop(entry.header.name);
     // tar sends a file's content once, and its further hard links as references.
-    const twin = type === 'link' ? files.get(linkname ?? '') : undefined;
-    bytes += twin?.length ?? size;
-    const objection = objectionTo(name, ++entries, bytes);
+    const twin = type === 'link' ? files.get(fromTop(linkname ?? '')) : undefined;
+    // A stored submission has its answer on top of all that the limits allow.
+    const isExtra =
+      name === ANSWER_FILE && type === 'file' && size <= 4 * MAX_ANSWER_LENGTH && !files.has(name);
+    if (!isExtra) [entries, bytes] = [entries + 1, bytes + (twin?.length ?? size)];
+    const objection = objectionTo(name, entries, bytes);
     if (objection) throw new SubmissionRejected(`The submission ${objection}.`);
 
     const content = await buffer(entry);

@@ -17,7 +17,7 @@ export interface Staged {
 
 /** Sets the grader up, fills the workspace and sees the task on the screen. A Task that cannot be graded costs no agent any time. */
 export async function stage(assignment: Assignment, pod: Pod): Promise<Staged> {
-  const { args, seed, prompt, visible, regrade } = assignment;
+  const { args, seed, prompt, visible, hidden, regrade } = assignment;
   const { name, options } = assignment.grader;
   const grader = graderNamed(name);
   const lacking = unmetNeeds(grader, pod);
@@ -25,10 +25,14 @@ export async function stage(assignment: Assignment, pod: Pod): Promise<Staged> {
     throw new Fault('InvalidTask', `The ${name} grader needs an Environment with ${lacking.join(' and ')}.`);
 
   const store = pod.storeFor(assignment);
+  const streams = { visible: entriesOf(visible, store.download), hidden: entriesOf(hidden, store.download) };
   const grading = await grader.setup(
-    { options, args, seed, prompt, hidden: await load(assignment.hidden, store) },
+    { options, args, seed, prompt, hidden: await load(pod.rooms ? [] : hidden, store) },
     {
+      has: pod.has,
       sandbox: pod.sandbox,
+      rooms: pod.rooms,
+      streams,
       visible: (isWanted) =>
         load(
           visible.filter(({ path }) => isWanted(path)),
@@ -39,9 +43,8 @@ export async function stage(assignment: Assignment, pod: Pod): Promise<Staged> {
   );
   if (regrade) return { grading, earlierSubmission: await store.submissionOf(regrade) };
 
-  const folders = (grading.folders ?? []).map((path) => ({ path, isFolder: true as const }));
   const [isStaged] = await Promise.all([
-    pod.workspace.stage(archive([...folders, ...entriesOf(visible, store.download)])),
+    pod.workspace.stage(archive([...(grading.extras ?? []), ...streams.visible])),
     grader.needs.includes('rfb') && pod.screen?.painted(),
   ]);
   if (!isStaged) throw new Fault('InvalidTask', 'The visible files could not be written to /workspace.');
@@ -52,6 +55,8 @@ export async function stage(assignment: Assignment, pod: Pod): Promise<Staged> {
 /** Does beforehand what it can, down to running code once for nothing: a first run is several times slower. */
 export async function warmUp(pod: Pod): Promise<void> {
   await buffer(archive(entriesOf([{ path: 'file', text: 'text' }], () => Promise.reject(new Error()))));
+  // Only the script grader's Tasks come to a pod that runs scripts, and its services may want the apps' port.
+  if (pod.rooms) return;
   for (const grader of GRADERS.values()) if (unmetNeeds(grader, pod).length === 0) await grader.warmUp?.();
 }
 

@@ -3,7 +3,6 @@ import { GATEWAY_PORTS, HEALTH_PATH } from '../../operator/api/gateway.ts';
 import { httpUrl, sendJson, type Destination } from '../../operator/api/http.ts';
 import {
   LOOPBACK_PORTS,
-  MOUNTS,
   SANDBOX_SOCKET,
   type SidecarSettings,
   type SidecarState,
@@ -14,7 +13,9 @@ import { judgeFor } from './judge.ts';
 import { isBlocked } from './network.ts';
 import { eventually } from './patience.ts';
 import type { Pod } from './pod.ts';
+import { connectRooms } from './rooms.ts';
 import { connectScreen } from './screen/screen.ts';
+import { reachService } from './services.ts';
 import { warmUp } from './staging.ts';
 import { storeFor } from './store.ts';
 import { reachEndpoint } from './tunnels.ts';
@@ -57,18 +58,28 @@ export async function startUp(
     }
   }
 
-  const { capabilities, hasSandbox, replay } = settings;
+  const { capabilities, services, replay } = settings;
   // `env` starts its endpoints once it is connected, and they boot while the network is tested.
-  const connecting = connectWorkspace(MOUNTS.env);
+  const connecting = connectWorkspace();
   const enforced = await awaiting(`the gateway at ${gateway.url}`, testPolicy());
   await awaiting(
     'the API server',
     eventually(() => api.ping(), PAUSE_MS),
   );
   const workspace = await awaiting('the env container', connecting);
-  const sandbox = hasSandbox
-    ? await awaiting('the sandbox container', connectSandbox(SANDBOX_SOCKET))
-    : NO_SANDBOX;
+  const sandbox =
+    settings.sandbox === 'program'
+      ? await awaiting('the sandbox container', connectSandbox(SANDBOX_SOCKET))
+      : NO_SANDBOX;
+  const rooms =
+    settings.sandbox === 'script'
+      ? await awaiting('the sandbox and arena containers', connectRooms(settings))
+      : undefined;
+  for (const service of services)
+    await awaiting(
+      `service ${service.name} on 127.0.0.1:${service.port}`,
+      eventually(() => reachService(service), PAUSE_MS),
+    );
   for (const capability of capabilities) {
     await awaiting(
       `the ${capability} endpoint`,
@@ -78,9 +89,13 @@ export async function startUp(
 
   const pod: Pod = {
     networkPolicy: enforced ? 'Enforced' : 'NotEnforced',
-    has: hasSandbox ? [...capabilities, 'sandbox'] : capabilities,
+    has: [
+      ...capabilities,
+      ...(rooms ? (['script'] as const) : settings.sandbox ? (['sandbox'] as const) : []),
+    ],
     workspace,
     sandbox,
+    rooms,
     screen: capabilities.includes('rfb') ? await connectScreen(LOOPBACK_PORTS.rfb, { replay }) : undefined,
     reachGateway,
     storeFor: (assignment) => storeFor(gateway, assignment),

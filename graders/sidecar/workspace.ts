@@ -1,13 +1,9 @@
 // The sidecar's end of the pipes to `env`'s init process, env-images/init/init.sh.
 // The sidecar has no view of /workspace, so no link in it can lead to the sidecar's own files.
-import { constants, open } from 'node:fs';
-import { Socket } from 'node:net';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { promisify } from 'node:util';
+import { MOUNTS } from '../../operator/api/sidecar.ts';
 import type { Grading, List } from '../grader.ts';
-import { eventually } from './patience.ts';
+import { connectInit, openPipe } from './pipes.ts';
 import { readSnapshot, SubmissionRejected, type Snapshot } from './snapshot.ts';
 
 export class EnvironmentGone extends Error {}
@@ -19,32 +15,11 @@ export interface Workspace {
   handOver(collects: Grading['collects']): Promise<Snapshot>;
 }
 
-async function openPipe(path: string, mode: 'read' | 'write'): Promise<Socket> {
-  const access = mode === 'read' ? constants.O_RDONLY : constants.O_WRONLY;
-  // Opening fails until init has made the pipe and, for writing, until it reads.
-  const fd = await eventually(() => promisify(open)(path, access | constants.O_NONBLOCK), 10);
-  // A broken pipe also ends `replies`, which is where it is noticed.
-  return new Socket({ fd, readable: mode === 'read', writable: mode === 'write' }).on('error', () => {});
-}
-
-export async function connectWorkspace(folder: string): Promise<Workspace> {
-  // In init's order: each side waits for the other.
-  const staging = await openPipe(join(folder, 'staging'), 'write');
-  const snapshot = await openPipe(join(folder, 'snapshot'), 'read');
-  const replies = await openPipe(join(folder, 'replies'), 'read');
-  const working = await openPipe(join(folder, 'working'), 'write');
-  const requests = await openPipe(join(folder, 'requests'), 'write');
-  const lines = createInterface({ input: replies })[Symbol.asyncIterator]();
-
-  function ask(...words: string[]): void {
-    requests.write(`${words.join('\0')}\0\0`);
-  }
-
-  async function reply(): Promise<string> {
-    const line = await lines.next();
-    if (line.done) throw new EnvironmentGone('The env container is gone.');
-    return line.value;
-  }
+export async function connectWorkspace(): Promise<Workspace> {
+  const { ask, reply } = await connectInit(MOUNTS.env, EnvironmentGone);
+  const staging = await openPipe(MOUNTS.env, 'staging', 'write');
+  const snapshot = await openPipe(MOUNTS.env, 'snapshot', 'read');
+  const working = await openPipe(MOUNTS.env, 'working', 'write');
 
   const tarSucceeded = async (): Promise<boolean> => (await reply()) === '0';
 

@@ -32,6 +32,8 @@ export interface Provider {
   down(): Promise<void>;
   /** Wraps a command so that it runs in the node. */
   inNode(command: Command): Promise<Command>;
+  /** For a node that can reach no registry. */
+  supplyExampleImages?(): Promise<void>;
   /** Changes whenever the base image does. */
   baseImageVersion(name: string): Promise<string>;
   buildAndLoad(build: Build): Promise<void>;

@@ -1,6 +1,7 @@
 // The schema of the chart's values, which charts/rollyard/values.yaml explains.
 import * as z from 'zod';
-import { environmentSpecSchema, resourcesSchema, schedulingSchema } from '../../operator/api/environment.ts';
+import { resourcesSchema } from '../../operator/api/container.ts';
+import { environmentSpecSchema, schedulingSchema } from '../../operator/api/environment.ts';
 import { judgeSettingsSchema } from '../../operator/gateway/judge/settings.ts';
 
 const image = z.string().min(1);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CTR } from '../cluster/provider.ts';
 import { STATE } from '../lib/paths.ts';
 import { run } from '../lib/run.ts';
-import { exportToLayout } from './buildah.ts';
+import { buildah, exportToLayout } from './buildah.ts';
 import { inNode } from './node.ts';
 
 /** An OCI layout, kept between builds so that each layer is exported once. */
@@ -20,6 +20,15 @@ export async function loadImage(reference: string): Promise<void> {
   const files = ['oci-layout', 'index.json', ...blobs.filter((digest) => !present.has(digest)).map(blobPath)];
   const pipeline = `tar --create --directory "$@" | ${CTR.join(' ')} images import -`;
   await run(await inNode(['sh', '-c', pipeline, 'load', LAYOUT, ...files]));
+}
+
+/** Docker's format gives a short name, such as busybox:1.37, the long one that the kubelet looks for. */
+export async function loadAsIfPulled(name: string): Promise<void> {
+  const file = join(STATE, 'image.tar');
+  await rm(file, { force: true });
+  await buildah('push', '--quiet', name, `docker-archive:${file}:${name}`);
+  await run(await inNode([...CTR, 'images', 'import', file]));
+  await rm(file);
 }
 
 /** Makes the image the only one in the layout's index, and returns the digests of all its parts. */

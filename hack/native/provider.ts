@@ -11,10 +11,10 @@ import { buildImage } from './buildah.ts';
 import { writeConfig } from './config.ts';
 import { writeCredentials } from './credentials.ts';
 import { LOGS } from './layout.ts';
-import { loadImage } from './load.ts';
+import { loadAsIfPulled, loadImage } from './load.ts';
 import { findInit, INIT_LOG, inNode, startNode, stopNode } from './node.ts';
 import { installPrerequisites } from './prerequisites.ts';
-import { COREDNS_IMAGE, ensureStandIn, PAUSE_IMAGE, standInVersion } from './stand-ins.ts';
+import { COREDNS_IMAGE, ensureStandIn, EXAMPLE_IMAGES, PAUSE_IMAGE, standInVersion } from './stand-ins.ts';
 
 const SYSTEM_IMAGES = [PAUSE_IMAGE, COREDNS_IMAGE];
 const API_READY = ['kubectl', 'get', '--raw=/readyz', '--request-timeout=10s'];
@@ -45,6 +45,15 @@ export const native: Provider = {
   stop: stopNode,
   down: stopNode,
   inNode,
+
+  async supplyExampleImages() {
+    const loaded = [...(await loadedImages(native))];
+    for (const name of EXAMPLE_IMAGES) {
+      if (loaded.some((reference) => reference.endsWith(`/${name}`))) continue;
+      await ensureStandIn(name);
+      await loadAsIfPulled(name);
+    }
+  },
   baseImageVersion: async (name) => standInVersion(name),
 
   async buildAndLoad(build) {

@@ -12,6 +12,8 @@ import { COREDNS_VERSION, DEBIAN_SUITE } from './prerequisites.ts';
 
 export const PAUSE_IMAGE = 'localhost/pause:1';
 export const COREDNS_IMAGE = 'localhost/coredns:1';
+/** What the manual's examples would pull. */
+export const EXAMPLE_IMAGES = ['busybox:1.37', `node:24-${DEBIAN_SUITE}-slim`];
 const DEBIAN_IMAGE = `debian:${DEBIAN_SUITE}-slim`;
 
 interface StandIn {
@@ -19,7 +21,7 @@ interface StandIn {
   /** The version of what `gather` takes, where a change calls for a new image. */
   version?: string;
   /** Fills the build context. */
-  gather(context: string): Promise<unknown>;
+  gather?(context: string): Promise<unknown>;
 }
 
 const STAND_INS: Record<string, StandIn> = {
@@ -40,6 +42,17 @@ const STAND_INS: Record<string, StandIn> = {
   'mambaorg/micromamba:2': {
     dockerfile: ['FROM scratch', 'COPY micromamba /bin/micromamba'],
     gather: async (context) => copyFile(await locate('micromamba'), join(context, 'micromamba')),
+  },
+  'busybox:1.37': {
+    dockerfile: [
+      `FROM ${DEBIAN_IMAGE} AS debian`,
+      'RUN apt-get update && apt-get install -y busybox-static && install -D /bin/busybox /out/bin/busybox \\',
+      ' && chroot /out /bin/busybox --install -s /bin',
+      'FROM scratch',
+      'COPY --from=debian /out/ /',
+      'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
+      'CMD ["sh"]',
+    ],
   },
   [PAUSE_IMAGE]: {
     dockerfile: ['FROM scratch', 'COPY pause /pause', 'USER 65535', 'ENTRYPOINT ["/pause", "-P"]'],
@@ -73,7 +86,7 @@ export async function ensureStandIn(name: string): Promise<void> {
     await using context = await mkdtempDisposable(join(STATE, 'context-'));
     const dockerfile = join(context.path, 'Dockerfile');
     await writeFile(dockerfile, standIn.dockerfile.join('\n'));
-    await standIn.gather(context.path);
+    await standIn.gather?.(context.path);
     await buildImage({ reference: name, dockerfile }, context.path);
     await buildah('tag', name, reference);
   });

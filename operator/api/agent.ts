@@ -1,7 +1,8 @@
 // The agents that Rollyard runs itself.
 import * as z from 'zod';
-import { egressSchema, resourcesSchema } from './environment.ts';
-import { FREE_FORM, keyedBy, MAX_NAME_LENGTH, objectName, rules, timestamp } from './fields.ts';
+import { image, resourcesSchema, variables, words } from './container.ts';
+import { egressSchema } from './environment.ts';
+import { FREE_FORM, MAX_NAME_LENGTH, objectName, rules, timestamp } from './fields.ts';
 import { MAX_PROMPT_LENGTH } from './limits.ts';
 import { modelName } from './model.ts';
 
@@ -72,27 +73,11 @@ const modelAgentSchema = z.object({
 });
 export type ModelAgent = z.infer<typeof modelAgentSchema>;
 
-const words = z.array(z.string().max(32_768)).max(64).optional();
-
 const containerAgentSchema = z.object({
-  image: z.string().min(1).max(512).describe("Any image. It is pulled with the Environment's pull secrets."),
+  image: image.describe("Any image. It is pulled with the Environment's pull secrets."),
   command: words.describe('As in a Pod.'),
   args: words.describe('As in a Pod.'),
-  env: z
-    .array(
-      z.object({
-        name: z
-          .string()
-          .max(253)
-          .regex(/^[A-Za-z_]\w*$/)
-          .describe("The variable's name."),
-        value: z.string().max(32_768).describe('Its value.'),
-      }),
-    )
-    .max(64)
-    .meta(keyedBy('name'))
-    .default([])
-    .describe('Variables.'),
+  env: variables.describe('Variables.'),
   secrets: z
     .array(agentSecret)
     .max(16)

@@ -48,7 +48,13 @@ export type Ending = 'Submitted' | 'TimedOut' | 'Regraded';
 
 /** Why a Rollout is Graded. All but an `Ending` come with a reward of 0. */
 export type GradedReason =
-  Ending | 'SubmissionRejected' | 'EnvironmentDied' | 'SandboxDied' | 'SandboxHung' | 'Evicted';
+  | Ending
+  | 'SubmissionRejected'
+  | 'EnvironmentDied'
+  | 'ServiceDied'
+  | 'SandboxDied'
+  | 'SandboxHung'
+  | 'Evicted';
 
 /** Why a Rollout is Failed. None of these is the agent's doing. */
 export type FaultReason =

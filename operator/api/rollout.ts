@@ -17,6 +17,7 @@ import { MAX_PROMPT_LENGTH } from './limits.ts';
 import { API_VERSION, type KubeObject, type Resource } from './meta.ts';
 import { MODEL_PATTERN } from './model.ts';
 import { MAX_MESSAGE_LENGTH, MAX_SUBSCORES, subscoreSchema } from './result.ts';
+import { textAnswer } from './task.ts';
 
 export const seed = z.int().min(0).max(0xffff_ffff);
 
@@ -76,13 +77,23 @@ export const rolloutSpecSchema = z
   .object({
     ...fixedFields,
     submit: z.boolean().default(false).describe('Set to true to cut the agent off and grade its work.'),
+    answer: textAnswer
+      .optional()
+      .describe('Text for a check script. It can be set only together with `submit`.'),
     cancel: z.boolean().default(false).describe('Set to true to end the Rollout without a reward.'),
   })
   .meta(
-    rules(...Object.keys(fixedFields).map(immutable), setOnce('submit'), setOnce('cancel'), {
-      rule: '!has(self.regrade) || !has(self.agent) && !has(self.access)',
-      message: 'a regrade takes neither agent nor access',
-    }),
+    rules(
+      ...Object.keys(fixedFields).map(immutable),
+      setOnce('submit'),
+      setOnce('cancel'),
+      {
+        rule: '!has(self.regrade) || !has(self.agent) && !has(self.access)',
+        message: 'a regrade takes neither agent nor access',
+      },
+      { rule: '!has(self.answer) || self.submit', message: 'answer can be set only together with submit' },
+      { ...immutable('answer'), rule: `!oldSelf.submit || (${immutable('answer').rule})` },
+    ),
   );
 export type RolloutSpec = z.infer<typeof rolloutSpecSchema>;
 export type RolloutRequest = z.input<typeof rolloutSpecSchema>;
@@ -116,7 +127,7 @@ const claimFields = {
       environment: name.describe("The Environment's name."),
       images: z
         .record(z.string(), z.string().max(1024))
-        .meta({ maxProperties: 8 })
+        .meta({ maxProperties: 16 })
         .describe("Each container's image, as the node resolved it."),
       judge: name
         .optional()
@@ -126,7 +137,7 @@ const claimFields = {
   agentTokenHash: digest.optional().describe("The hash of a container agent's token."),
   readyAt: timestamp.describe('When the Rollout became Ready.'),
   expiresAt: timestamp.describe("When the agent's clock runs out."),
-  gradingTimeoutSeconds: seconds.describe('How long grading may take.'),
+  gradingTimeoutSeconds: z.int32().describe('How long grading may take.'),
 };
 
 const resultFields = {

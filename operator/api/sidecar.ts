@@ -1,5 +1,6 @@
 // What the services and a pod's sidecar say to each other. Each message is signed over the pod's UID.
 import type { Args } from './args.ts';
+import type { Service } from './container.ts';
 import type { Capability } from './environment.ts';
 import type { FaultReason } from './result.ts';
 import type { Claim, RolloutSpec } from './rollout.ts';
@@ -22,7 +23,11 @@ export const SIGN_OFF_MS = 30_000;
 export const MOUNTS = {
   env: '/run/rollyard/env',
   sandbox: '/run/rollyard/sandbox',
+  arena: '/run/rollyard/arena',
   token: '/run/rollyard/token',
+  /** The sidecar writes to these two, and a check script reads them. */
+  check: '/check',
+  submission: '/submission',
 };
 
 export const SANDBOX_SOCKET = `${MOUNTS.sandbox}/socket`;
@@ -32,7 +37,10 @@ export interface SidecarSettings {
   publicKey: string;
   gatewayHost: string;
   capabilities: Capability[];
-  hasSandbox: boolean;
+  /** A built-in grader's program, or a check script with an arena beside it. */
+  sandbox?: 'program' | 'script';
+  services: Pick<Service, 'name' | 'port' | 'readyPath'>[];
+  writableRoot: boolean;
   replay: boolean;
   allowUnenforced: boolean;
 }
@@ -59,14 +67,17 @@ export interface Assignment
   grant: string;
 }
 
+export type ContainerName = 'grader' | 'env' | 'sandbox' | 'arena' | `service-${string}`;
+
 export interface Death {
-  container: 'env' | 'sandbox';
+  container: Exclude<ContainerName, 'grader'>;
   /** As the kubelet tells it, such as "OOMKilled, exit code 137". */
   cause: string;
 }
 
 export type Order =
-  | { kind: 'report' | 'retire' | 'submit' }
+  | { kind: 'report' | 'retire' }
+  | { kind: 'submit'; answer?: string }
   | { kind: 'assign'; assignment: Assignment }
   /** Only the controller can see that a container died by itself, in a pod that nobody disturbed. */
   | { kind: 'death'; death: Death };

@@ -1,8 +1,15 @@
 import * as z from 'zod';
 import { argsSchema } from './args.ts';
+import { image, services } from './container.ts';
 import { digestOf } from './digest.ts';
 import { digest, FREE_FORM, keyedBy, objectName, rules, seconds } from './fields.ts';
-import { MAX_BLOB_BYTES, MAX_PATH_LENGTH, MAX_PROMPT_LENGTH, MAX_TASK_FILES } from './limits.ts';
+import {
+  MAX_ANSWER_LENGTH,
+  MAX_BLOB_BYTES,
+  MAX_PATH_LENGTH,
+  MAX_PROMPT_LENGTH,
+  MAX_TASK_FILES,
+} from './limits.ts';
 import { API_VERSION, type KubeObject, type Resource } from './meta.ts';
 
 // Any run of characters without a slash, other than "." and "..".
@@ -12,6 +19,9 @@ export const relativePath = z
   .string()
   .max(MAX_PATH_LENGTH)
   .regex(new RegExp(`^${SEGMENT}(/${SEGMENT})*$`), 'expected a relative path, with no "." or ".." in it');
+
+export const shellCommand = z.string().min(1).max(4096);
+export const textAnswer = z.string().max(MAX_ANSWER_LENGTH);
 
 const fileSchema = z
   .object({
@@ -60,12 +70,15 @@ export const wrongAnswerSchema = z.object({
     .meta(keyedBy('path'))
     .default([])
     .describe('Files that the agent copies over /workspace.'),
-  run: z.string().min(1).max(4096).optional().describe('A command that it then runs there.'),
+  run: shellCommand.optional().describe('A command that it then runs there.'),
+  answer: textAnswer.optional().describe('The text that it submits.'),
 });
 export type WrongAnswer = z.infer<typeof wrongAnswerSchema>;
 
 export const taskSpecSchema = z.object({
   environment: objectName.describe('The Environment, in this namespace, whose pods run the Task.'),
+  image: image.optional().describe("The agent's image, instead of the Environment's. Its pods start cold."),
+  services: services.describe("More containers, besides the Environment's."),
   prompt: z
     .string()
     .min(1)
@@ -76,12 +89,8 @@ export const taskSpecSchema = z.object({
   visible: files.describe('Files staged in /workspace.'),
   hidden: files.describe('Files that only the grader gets.'),
   solution: files.describe('Files that the reference agent copies over /workspace.'),
-  solve: z
-    .string()
-    .min(1)
-    .max(4096)
-    .optional()
-    .describe('A command that the reference agent then runs there.'),
+  solve: shellCommand.optional().describe('A command that the reference agent then runs there.'),
+  answer: textAnswer.optional().describe('The text that the reference agent submits.'),
   wrong: z
     .array(wrongAnswerSchema)
     .max(MAX_WRONG_ANSWERS)
@@ -90,7 +99,7 @@ export const taskSpecSchema = z.object({
     .describe('Known-wrong answers, which `rollyard validate` tries.'),
   grader: z
     .object({
-      name: objectName.describe('Which grader: `verilog`, `browser` or `office`.'),
+      name: objectName.describe('Which grader: `script`, `verilog`, `verilog-eval`, `browser` or `office`.'),
       options: z
         .record(z.string(), z.unknown())
         .meta(FREE_FORM)

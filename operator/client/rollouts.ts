@@ -25,8 +25,8 @@ export class Rollouts extends Objects<Rollout> {
     return this.add(spec, name, spec.task);
   }
 
-  end(rollout: Rollout, how: 'submit' | 'cancel'): Promise<Rollout> {
-    return this.change(rollout, { [how]: true });
+  end(rollout: Rollout, how: 'submit' | 'cancel', answer?: string): Promise<Rollout> {
+    return this.change(rollout, { [how]: true, answer });
   }
 
   /** Resolves when it is Ready, or has gone past that. */

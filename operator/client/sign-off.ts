@@ -1,7 +1,8 @@
 import type { AgentStatus } from '../api/agent.ts';
+import { MAX_ANSWER_LENGTH } from '../api/limits.ts';
 import type { Outcome } from '../api/result.ts';
 import { ROLLOUTS, type Rollout } from '../api/rollout.ts';
-import { finishedStatus, historyOf } from '../api/status.ts';
+import { finishedStatus, historyOf, shorten } from '../api/status.ts';
 import type { Kube } from '../kube/client.ts';
 import { writeStatus } from '../kube/status.ts';
 import { Rollouts } from './rollouts.ts';
@@ -10,13 +11,16 @@ import { Rollouts } from './rollouts.ts';
 export async function signOff(
   kube: Kube,
   rollout: Rollout,
-  agent?: AgentStatus,
-  fault?: Outcome,
+  { agent, fault, answer }: { agent?: AgentStatus; fault?: Outcome; answer?: string },
 ): Promise<Rollout> {
   if (fault) {
     const status = finishedStatus(fault, historyOf(rollout), new Date().toISOString());
     return writeStatus(kube, ROLLOUTS, rollout, { ...status, agent });
   }
   if (agent) await writeStatus(kube, ROLLOUTS, rollout, { agent });
-  return new Rollouts(kube, rollout.metadata.namespace).end(rollout, 'submit');
+  return new Rollouts(kube, rollout.metadata.namespace).end(
+    rollout,
+    'submit',
+    answer ? shorten(answer, MAX_ANSWER_LENGTH) : undefined,
+  );
 }

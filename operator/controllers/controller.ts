@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { evalKeyOf } from '../api/eval.ts';
 import { hasStatus } from '../api/http.ts';
-import { keyOf } from '../api/meta.ts';
+import { keyOf, nameOf } from '../api/meta.ts';
 import { isFinished, type Rollout } from '../api/rollout.ts';
 import type { Settings } from '../api/settings.ts';
 import { claimantIn } from '../api/sidecar.ts';
@@ -59,9 +59,13 @@ export class Controller {
     world.pods.onChange((pod, change) => this.#onPod(pod, change === 'gone'));
     world.tasks.onChange(({ metadata }) => this.#wakePending(metadata.namespace));
     world.environments.onChange(({ metadata }, _change, former) => {
-      if (metadata.generation !== former?.metadata.generation)
-        world.historyOf(keyOf(metadata)).clearSetback();
-      this.#pools.add(keyOf(metadata));
+      const variants = world
+        .poolsIn(metadata.namespace)
+        .filter((pool) => nameOf(pool).name === metadata.name);
+      for (const pool of new Set([keyOf(metadata), ...variants])) {
+        if (metadata.generation !== former?.metadata.generation) world.historyOf(pool).clearSetback();
+        this.#pools.add(pool);
+      }
       this.#wakePending(metadata.namespace);
     });
     world.policies.onChange(({ metadata: { namespace, labels } }) => {
@@ -150,6 +154,6 @@ export class Controller {
   }
 
   #wakePending(namespace: string): void {
-    for (const rollout of this.#world.pendingByNamespace.get(namespace)) this.#wake(rollout);
+    for (const rollout of this.#world.pendingByNamespace.get(namespace)) this.#onRollout(rollout);
   }
 }

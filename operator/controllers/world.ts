@@ -26,6 +26,7 @@ import { agentPodName } from './agent/template.ts';
 import { Book } from './eval/book.ts';
 import { defectOf, LABELS, owningRollout, poolOf } from './pod/facts.ts';
 import { podTemplate, type PodTemplate } from './pod/template.ts';
+import { poolKey, variantOf, type Variant } from './pod/variant.ts';
 import { inFairOrder, type Waiter } from './pool/fairness.ts';
 import { PoolHistory } from './pool/history.ts';
 import type { Spare } from './pool/decide.ts';
@@ -56,7 +57,7 @@ export class World {
   readonly gatewayPods: Cache<EndpointSlice>;
   readonly apiServers: Cache<EndpointSlice>;
 
-  readonly podsByPool: Index<Pod>;
+  readonly podsByEnvironment: Index<Pod>;
   readonly pendingByNamespace: Index<Rollout>;
   readonly rolloutsByEval: Index<Rollout>;
   readonly #claimedByEval: Index<Rollout>;
@@ -65,7 +66,6 @@ export class World {
   readonly #rolloutsByPodUID: Index<Rollout>;
   readonly #unownedByPool: Index<Pod>;
   readonly #histories = new Map<string, PoolHistory>();
-  readonly #templates = new WeakMap<Environment, { gatewayHost: string; template: PodTemplate }>();
 
   constructor(kube: Kube, settings: Settings, keys: Keys, sidecars: Sidecars) {
     this.kube = kube;
@@ -92,7 +92,7 @@ export class World {
     ]);
     this.apiServers = new Cache(kube, ENDPOINT_SLICES, named('default', 'kubernetes'));
 
-    this.podsByPool = new Index(this.pods, poolOf);
+    this.podsByEnvironment = new Index(this.pods, (pod) => keyOf(nameOf(poolOf(pod))));
     this.#unownedByPool = new Index(this.pods, (pod) => (owningRollout(pod) ? undefined : poolOf(pod)));
     this.#rolloutsByPodUID = new Index(this.rollouts, ({ status }) => status.podUID);
     this.pendingByNamespace = new Index(this.rollouts, ({ metadata, status }) =>
@@ -170,10 +170,29 @@ export class World {
     return recorder?.metadata ?? owningRollout(pod) ?? claimantIn(this.sidecars.lastHeard(pod));
   }
 
-  /** The key of the Environment that a Rollout needs, once its Task is known. */
+  /** The pool that a Rollout needs, once its Task is known. A variant's pool comes to be by this. */
   poolFor({ metadata: { namespace }, spec }: Rollout): string | undefined {
     const task = this.tasks.get(keyOf({ namespace, name: spec.task }));
-    return task && keyOf({ namespace, name: task.spec.environment });
+    if (!task) return undefined;
+    const name = { namespace, name: task.spec.environment };
+    const environment = this.environments.get(keyOf(name));
+    const variant = environment && variantOf(task, environment);
+    const pool = poolKey(name, variant?.id);
+    if (variant) this.historyOf(pool).variant = variant;
+    return pool;
+  }
+
+  environmentOf(pool: string): Environment | undefined {
+    return this.environments.get(keyOf(nameOf(pool)));
+  }
+
+  variantOf(pool: string): Variant | undefined {
+    return this.#histories.get(pool)?.variant;
+  }
+
+  /** Those that have been looked at. */
+  poolsIn(namespace: string): string[] {
+    return [...this.#histories.keys()].filter((pool) => nameOf(pool).namespace === namespace);
   }
 
   waitingIn(pool: string): Waiter[] {
@@ -202,8 +221,7 @@ export class World {
 
   /** Oldest first. */
   sparesIn(pool: string): Spare[] {
-    const environment = this.environments.get(pool);
-    const current = environment && this.templateOf(environment)?.metadata.labels[LABELS.template];
+    const current = this.templateOf(pool)?.metadata.labels[LABELS.template];
     return this.#unownedByPool
       .get(pool)
       .map((pod) => ({
@@ -214,20 +232,24 @@ export class World {
       .filter(({ pod, sidecar }) => !this.claimantOf(pod) && !isRetiring(sidecar) && isUsable(pod));
   }
 
-  /** Undefined while the gateway has no address to give to pods. */
-  templateOf(environment: Environment): PodTemplate | undefined {
-    const gatewayHost = this.gatewayAddress;
-    if (!gatewayHost) return undefined;
-    const known = this.#templates.get(environment);
-    if (known?.gatewayHost === gatewayHost) return known.template;
-    const installation = {
-      gatewayHost,
-      graderImage: this.settings.graderImage,
-      publicKey: this.keys.publicPem,
-    };
-    const template = podTemplate(environment, installation);
-    this.#templates.set(environment, { gatewayHost, template });
-    return template;
+  /** Undefined while the gateway has no address to give to pods, or nothing is known of the pool. */
+  templateOf(pool: string): PodTemplate | undefined {
+    const [gatewayHost, environment, variant] = [
+      this.gatewayAddress,
+      this.environmentOf(pool),
+      this.variantOf(pool),
+    ];
+    if (!gatewayHost || !environment || pool !== poolKey(environment.metadata, variant?.id)) return undefined;
+    const history = this.historyOf(pool);
+    if (history.made?.environment !== environment || history.made.gatewayHost !== gatewayHost) {
+      const installation = {
+        gatewayHost,
+        graderImage: this.settings.graderImage,
+        publicKey: this.keys.publicPem,
+      };
+      history.made = { environment, gatewayHost, template: podTemplate(environment, installation, variant) };
+    }
+    return history.made.template;
   }
 
   historyOf(pool: string): PoolHistory {

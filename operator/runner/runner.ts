@@ -20,6 +20,8 @@ import { providerFor } from './model/provider.ts';
 
 const MAX_EPISODES = 2_000;
 
+type Ending = AgentStatus & { fault?: Fault; answer?: string };
+
 function needsRunner(rollout: Rollout | undefined): rollout is Rollout {
   const agent = rollout?.spec.agent;
   if (!rollout || !agent || agent.container) return false;
@@ -35,10 +37,7 @@ export class Runner {
   /** A restarted container keeps its pod's name, but none of its conversations. */
   readonly #identity = `${hostname()}/${randomUUID().slice(0, 8)}`;
   /** By UID, for as long as the Rollout waits, so that a failed write never runs a model again. */
-  readonly #episodes = new Map<
-    string,
-    { cutOff: AbortController; ending: Promise<AgentStatus & { fault?: Fault }> }
-  >();
+  readonly #episodes = new Map<string, { cutOff: AbortController; ending: Promise<Ending> }>();
 
   constructor(kube: Kube, gateway: Gateway, settings: Settings, log: Logger) {
     this.#kube = kube;
@@ -69,27 +68,30 @@ export class Runner {
   async #reconcile(key: string): Promise<Next> {
     const rollout = this.#cache.get(key);
     if (!needsRunner(rollout)) return 'done';
-    const { fault, ...agent } = await this.#work(rollout).catch((error: unknown) => {
+    const { fault, answer, ...agent } = await this.#work(rollout).catch((error: unknown): Ending => {
       if (error instanceof Fault) return { fault: error };
       throw error;
     });
 
     const latest = this.#cache.get(key);
     if (latest?.metadata.uid !== rollout.metadata.uid || !needsRunner(latest)) return 'done';
-    const outcome = fault && failure(fault.reason, fault.message);
-    this.#cache.record(await signOff(this.#kube, latest, 'stop' in agent ? agent : undefined, outcome));
+    const report = {
+      agent: 'stop' in agent ? agent : undefined,
+      fault: fault && failure(fault.reason, fault.message),
+      answer,
+    };
+    this.#cache.record(await signOff(this.#kube, latest, report));
     return 'done';
   }
 
-  async #work(rollout: Rollout): Promise<AgentStatus & { fault?: Fault }> {
+  async #work(rollout: Rollout): Promise<Ending> {
     const model = rollout.spec.agent?.model;
     if (model) return this.#episodes.get(rollout.metadata.uid)?.ending ?? this.#begin(rollout, model);
-    await act(rollout, this.#kube, this.#gateway);
-    return {};
+    return { answer: await act(rollout, this.#kube, this.#gateway) };
   }
 
   /** A model's work cannot be done twice, so its Rollout is claimed first. */
-  async #begin(rollout: Rollout, agent: ModelAgent): Promise<AgentStatus & { fault?: Fault }> {
+  async #begin(rollout: Rollout, agent: ModelAgent): Promise<Ending> {
     const { namespace, uid } = rollout.metadata;
     const { runner = this.#identity, stop } = rollout.status.agent ?? {};
     if (stop) return {};

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { MAX_SERVICES, serviceSchema } from '../api/container.ts';
 import { objectName } from '../api/fields.ts';
 import { taskSpecSchema, wrongAnswerSchema } from '../api/task.ts';
 
-const { environment, prompt, args, timeoutSeconds, solve, grader } = taskSpecSchema.shape;
+const { environment, image, prompt, args, timeoutSeconds, solve, answer, grader } = taskSpecSchema.shape;
 
 const wrongAnswer = z.strictObject(wrongAnswerSchema.omit({ name: true, files: true }).shape);
 
@@ -18,11 +19,17 @@ export const settingsSchema = z
     extends: neighbour.describe('A task folder, whose keys and files apply unless this one has its own.'),
     labels: z.record(z.string(), z.string()).describe('Labels for the Task.'),
     environment,
+    image,
+    services: z
+      .array(z.strictObject(serviceSchema.shape))
+      .max(MAX_SERVICES)
+      .describe('More containers in the pod.'),
     prompt,
     promptSuffix: z.string().describe('A paragraph added to the prompt.'),
     args: args.unwrap(),
     timeoutSeconds: timeoutSeconds.unwrap(),
     solve,
+    answer,
     grader: z.strictObject(grader.shape),
     wrong: z.record(objectName, wrongAnswer).describe('Known-wrong answers, by their folders in wrong/.'),
     verbatim: z

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { graderNamed, GRADERS } from '../../graders/registry.ts';
 import { messageOf } from '../api/http.ts';
-import { inMiB, MAX_HIDDEN_BYTES } from '../api/limits.ts';
 import { Fault } from '../api/result.ts';
+import { hiddenExcess, SCRIPT_GRADER } from '../api/script.ts';
 import { mistakesIn, type FieldPath } from '../api/yaml.ts';
 import { contentsOf } from './files.ts';
 import type { TaskFolder } from './folder.ts';
@@ -19,14 +19,12 @@ export async function vet(folder: TaskFolder): Promise<void> {
     ({ path, message }) => explain({ path: [...OPTIONS, ...path], message }),
   );
   const bytes = files.hidden.reduce((sum, { size }) => sum + size, 0);
-  if (bytes > MAX_HIDDEN_BYTES)
-    lines.push(
-      `${join(folder.path, 'hidden')} takes ${inMiB(bytes)}, and the limit is ${inMiB(MAX_HIDDEN_BYTES)}.`,
-    );
+  const excess = hiddenExcess(bytes, name);
+  if (excess) lines.push(`${join(folder.path, 'hidden')} takes ${excess}`);
   if (lines.length > 0) throw new Error(lines.join('\n'));
   if (faulty.includes('args')) return;
 
-  const hidden = await contentsOf(files.hidden);
+  const hidden = await contentsOf(name === SCRIPT_GRADER ? [] : files.hidden);
   try {
     graderNamed(name).vet({ options, args: settings.args ?? {}, hidden });
   } catch (error) {

@@ -29,12 +29,13 @@ export function mistakesInWrongAnswers(answers: readonly LocalWrongAnswer[]): Mi
   });
 }
 
-function problemWith({ name, files, run }: LocalWrongAnswer): string | undefined {
+function problemWith({ name, files, run, answer }: LocalWrongAnswer): string | undefined {
   if (files.some(({ path }) => path === ''))
     return `wrong/${name} must be a folder, which is laid over /workspace.`;
   if (!objectName.safeParse(name).success)
     return `wrong/${name} must be named in up to 63 lower-case letters, digits, "-" and ".".`;
-  if (files.length === 0 && !run) return `It needs files in wrong/${name}/, or a command in "run".`;
+  if (files.length === 0 && !run && !answer)
+    return `It needs files in wrong/${name}/, a command in "run", or an "answer".`;
   if (files.length > MAX_WRONG_FILES)
     return `It has ${files.length} files, and the limit is ${MAX_WRONG_FILES}.`;
   return undefined;

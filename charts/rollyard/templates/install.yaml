@@ -8,7 +8,7 @@
   "verilog" (dict "env" .Values.images.verilog "sandbox" .Values.images.verilogSandbox) -}}
 {{- $environments := dict -}}
 {{- range $environment, $own := $images -}}
-{{- $spec := dict "images" (merge $own (pick $.Values.images "pullPolicy" "pullSecrets")) -}}
+{{- $spec := dict "images" (merge $own (dict "prepared" true) (pick $.Values.images "pullPolicy" "pullSecrets")) -}}
 {{- $_ := set $environments $environment (merge $spec (get $.Values.environments $environment)) -}}
 {{- end -}}
 apiVersion: v1

@@ -12,7 +12,11 @@ interface StartFlags extends OutputFlags, JudgeFlags {
   timeout?: number;
 }
 
-interface RunFlags extends StartFlags, AgentFlags {
+interface SubmitFlags extends OutputFlags {
+  answer?: string;
+}
+
+interface RunFlags extends StartFlags, AgentFlags, SubmitFlags {
   files?: string;
 }
 
@@ -21,14 +25,15 @@ export async function run(session: Session, task: string, flags: RunFlags): Prom
   const agent = agentIn(flags);
   const copy =
     flags.files === undefined ? undefined : await (await import('./files.ts')).prepareCopy(flags.files);
-  const created = await create(session, task, flags, copy ? undefined : agent);
+  const isByHand = copy !== undefined || flags.answer !== undefined;
+  const created = await create(session, task, flags, isByHand ? undefined : agent);
 
   const rollout = await cancellingOnFailure(session, created, async () => {
-    if (!copy) return rollouts.finished(created, reportWaits());
+    if (!isByHand) return rollouts.finished(created, reportWaits());
     const started = await rollouts.started(created, reportWaits());
     if (isFinished(started)) return started;
-    await copy(session, started);
-    return rollouts.finished(await rollouts.end(started, 'submit'));
+    await copy?.(session, started);
+    return rollouts.finished(await rollouts.end(started, 'submit', flags.answer));
   });
   conclude(rollout, flags, 'Graded');
 }
@@ -44,8 +49,8 @@ export async function start(session: Session, task: string, flags: StartFlags): 
   console.log(rollout.metadata.name);
 }
 
-export async function submit(session: Session, name: string, flags: OutputFlags): Promise<void> {
-  conclude(await end(session, await session.rollouts.get(name), 'submit'), flags, 'Graded');
+export async function submit(session: Session, name: string, flags: SubmitFlags): Promise<void> {
+  conclude(await end(session, await session.rollouts.get(name), 'submit', flags.answer), flags, 'Graded');
 }
 
 export async function cancel(session: Session, target: Rollout, flags: OutputFlags): Promise<void> {
@@ -78,10 +83,19 @@ async function create(
   return session.rollouts.create(spec, flags.name);
 }
 
-async function end({ rollouts }: Session, rollout: Rollout, how: 'submit' | 'cancel'): Promise<Rollout> {
+async function end(
+  { rollouts }: Session,
+  rollout: Rollout,
+  how: 'submit' | 'cancel',
+  answer?: string,
+): Promise<Rollout> {
   // A built-in agent submits when it is done, and should not be cut short.
   const isNeeded = !isFinished(rollout) && !(how === 'submit' && rollout.spec.agent);
-  return rollouts.finished(isNeeded ? await rollouts.end(rollout, how) : rollout, reportWaits());
+  if (answer !== undefined && !isNeeded)
+    throw new Error(
+      `Rollout "${rollout.metadata.name}" takes no answer: it has ended, or has an agent of its own.`,
+    );
+  return rollouts.finished(isNeeded ? await rollouts.end(rollout, how, answer) : rollout, reportWaits());
 }
 
 /** Left alone, a Rollout whose work never arrived would time out, and be graded as if that were the answer. */

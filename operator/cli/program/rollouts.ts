@@ -7,6 +7,10 @@ function keyValue(pair: string, earlier: Record<string, string> = {}): Record<st
   return { ...earlier, [key]: value };
 }
 
+function answer(): Option {
+  return new Option('--answer <text>', "submit this text, for a Task's check script");
+}
+
 function withRolloutFlags(command: Command): Command {
   return withJudgeFlags(command)
     .argument('<task>', 'the name of a Task')
@@ -22,6 +26,7 @@ export function addRolloutCommands(root: Command): void {
   )
     .addOption(agent().default('reference'))
     .addOption(new Option('--files <folder>', 'copy a folder over /workspace and submit').conflicts('agent'))
+    .addOption(answer().conflicts('agent'))
     .addOption(output('the final Rollout'))
     .action(loading(async () => (await import('../commands/lifecycle.ts')).run));
   withModelFlags(run);
@@ -35,6 +40,7 @@ export function addRolloutCommands(root: Command): void {
   root
     .command('submit <name>')
     .description('Grade a Rollout and wait for its reward. Exits 0 if it is Graded.')
+    .addOption(answer())
     .addOption(output('the final Rollout'))
     .action(loading(async () => (await import('../commands/lifecycle.ts')).submit));
 

@@ -4,7 +4,7 @@ import { loading, output, positiveNumber, withJudgeFlags } from './parts.ts';
 export function addTaskCommands(root: Command): void {
   root
     .command('init <kind> <folder>')
-    .description('Write a small working task folder for a grader, such as verilog, office or browser.')
+    .description('Write a small working task folder for a grader: script, verilog, office or browser.')
     .action(async (kind: string, folder: string) => (await import('../commands/init.ts')).init(kind, folder));
 
   root

@@ -25,7 +25,9 @@ export async function reconcileAgent(world: World, key: string): Promise<Next> {
   else if (step.kind === 'release')
     world.agentPods.record(await kube.patch(PODS, name, release(step.pod, rollout)));
   else if (step.kind === 'signOff')
-    world.rollouts.record(await signOff(kube, rollout, { exitCode: step.exitCode }, step.fault));
+    world.rollouts.record(
+      await signOff(kube, rollout, { agent: { exitCode: step.exitCode }, fault: step.fault }),
+    );
   return 'done';
 }
 

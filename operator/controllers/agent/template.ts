@@ -7,8 +7,9 @@ import type { Rollout } from '../../api/rollout.ts';
 import type { Manifest } from '../../kube/client.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { LABELS } from '../pod/facts.ts';
-import { confinedAs, DO_NOT_DISRUPT, fromField, NO_MESH } from '../pod/template.ts';
-import { egressRule } from '../pool/network-policy.ts';
+import { confinedAs, fromField } from '../pod/containers.ts';
+import { DO_NOT_DISRUPT, NO_MESH } from '../pod/template.ts';
+import { DNS_RULE, egressRule } from '../pool/network-policy.ts';
 import { activeDeadlineSeconds } from '../rollout/deadlines.ts';
 
 /** An init container waits for this annotation. */
@@ -29,10 +30,6 @@ function egressKey({ egress }: ContainerAgent): string {
 /** Adds to the chart's policy, which allows only the gateway. All agents with the same rules share one. */
 export function egressPolicy(agent: ContainerAgent, namespace: string): Manifest {
   const key = egressKey(agent);
-  const dns = {
-    to: [{ namespaceSelector: {} }],
-    ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })),
-  };
   return {
     apiVersion: 'networking.k8s.io/v1',
     kind: 'NetworkPolicy',
@@ -40,7 +37,7 @@ export function egressPolicy(agent: ContainerAgent, namespace: string): Manifest
     spec: {
       podSelector: { matchLabels: { [EGRESS_LABEL]: key } },
       policyTypes: ['Egress'],
-      egress: [dns, ...agent.egress.map(egressRule)],
+      egress: [DNS_RULE, ...agent.egress.map(egressRule)],
     },
   };
 }
@@ -112,7 +109,7 @@ export function agentPod(
       enableServiceLinks: false,
       // The endpoints work without DNS.
       hostAliases: [{ ip: gateway.ip, hostnames: [gateway.host] }],
-      securityContext: { runAsNonRoot: runAsUser !== 0, seccompProfile: { type: 'RuntimeDefault' } },
+      securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
       imagePullSecrets: images.pullSecrets.map((name) => ({ name })),
       runtimeClassName,
       ...scheduling,

@@ -1,22 +1,21 @@
 // What a pod's metadata and status say, as plain questions.
-import type { V1ContainerStateTerminated } from '@kubernetes/client-node';
-import { GROUP, keyOf } from '../../api/meta.ts';
-import type { Claimant, Death } from '../../api/sidecar.ts';
+import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node';
+import { GROUP } from '../../api/meta.ts';
+import type { Claimant, ContainerName, Death } from '../../api/sidecar.ts';
 import type { Pod } from '../../kube/resources.ts';
+import { poolKey } from './variant.ts';
 
 export const LABELS = {
   environment: `${GROUP}/environment`,
+  variant: `${GROUP}/variant`,
   template: `${GROUP}/template`,
   rollout: `${GROUP}/rollout`,
   /** On a container agent's pod: its Rollout's name. */
   agentOf: `${GROUP}/agent-of`,
 };
 
-export type ContainerName = Death['container'] | 'grader';
-
-/** The key of the pod's Environment, which is also its pool's. */
-export function poolOf({ metadata }: Pod): string {
-  return keyOf({ namespace: metadata.namespace, name: metadata.labels?.[LABELS.environment] ?? '' });
+export function poolOf({ metadata: { namespace, labels = {} } }: Pod): string {
+  return poolKey({ namespace, name: labels[LABELS.environment] ?? '' }, labels[LABELS.variant]);
 }
 
 export function owningRollout({ metadata }: Pod): Claimant | undefined {
@@ -30,14 +29,26 @@ export function hasRunningSidecar({ status }: Pod): boolean {
   return Boolean(status?.podIP && sidecar?.state?.running);
 }
 
-export function endOf({ status }: Pod, container: ContainerName): V1ContainerStateTerminated | undefined {
-  return status?.containerStatuses?.find(({ name }) => name === container)?.state?.terminated;
+export function statusesOf({ status }: Pod): V1ContainerStatus[] {
+  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
 }
 
-/** Why a container has ended, if it has. */
-export function causeOfDeath(pod: Pod, container: ContainerName): string | undefined {
-  const end = endOf(pod, container);
-  return end && [end.reason, `exit code ${end.exitCode}`, end.message?.trim()].filter(Boolean).join(', ');
+export function endOf(pod: Pod, container: ContainerName | 'kit'): V1ContainerStateTerminated | undefined {
+  return statusesOf(pod).find(({ name }) => name === container)?.state?.terminated;
+}
+
+function causeOf({ reason, exitCode, message }: V1ContainerStateTerminated): string {
+  return [reason, `exit code ${exitCode}`, message?.trim()].filter(Boolean).join(', ');
+}
+
+/** `env` is looked at last: once the workspace is handed over, its end no longer matters. */
+export function deathIn({ status }: Pod): Death | undefined {
+  const deaths = (status?.containerStatuses ?? []).flatMap(({ name, state }) =>
+    name !== 'grader' && state?.terminated
+      ? [{ container: name as Death['container'], cause: causeOf(state.terminated) }]
+      : [],
+  );
+  return deaths.find(({ container }) => container !== 'env') ?? deaths[0];
 }
 
 export function hasEnded({ status }: Pod): boolean {
@@ -47,11 +58,11 @@ export function hasEnded({ status }: Pod): boolean {
 /** Why the pod can no longer serve a Rollout, if it cannot. */
 export function defectOf(pod: Pod): string | undefined {
   if (pod.status?.reason && hasEnded(pod)) return `${pod.status.reason}: ${pod.status.message ?? ''}`;
+  const [kit, grader] = [endOf(pod, 'kit'), endOf(pod, 'grader')];
+  if (kit?.exitCode) return `The init container failed (${causeOf(kit)}).`;
   // The others follow the sidecar out, so its end is the one that explains.
-  for (const container of ['grader', 'env', 'sandbox'] as const) {
-    const cause = causeOfDeath(pod, container);
-    if (cause) return `The ${container} container ended (${cause}).`;
-  }
+  const death = grader ? { container: 'grader', cause: causeOf(grader) } : deathIn(pod);
+  if (death) return `The ${death.container} container ended (${death.cause}).`;
   return hasEnded(pod) ? 'The pod ended.' : undefined;
 }
 

@@ -1,3 +1,6 @@
+import type { Environment } from '../../api/environment.ts';
+import type { PodTemplate } from '../pod/template.ts';
+import type { Variant } from '../pod/variant.ts';
 import type { Obstacle } from './obstacles.ts';
 
 /** A pool keeps as many pods warm as were claimed this recently. */
@@ -8,6 +11,10 @@ const MAX_PAUSE_MS = { refused: 2_000, crashed: 60_000 };
 
 /** What lately happened in one pool. Losing it costs a colder pool for a minute, and nothing else. */
 export class PoolHistory {
+  /** How its pods differ from the Environment's own, once a Rollout has asked for them. */
+  variant: Variant | undefined;
+  /** The last template, and what it was made from. */
+  made: { template: PodTemplate; environment: Environment; gatewayHost: string } | undefined;
   /** The NetworkPolicy known to be in place, as JSON. */
   appliedPolicy: string | undefined;
   /** The obstacle that the waiting Rollouts were last told of. */

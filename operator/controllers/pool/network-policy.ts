@@ -11,6 +11,11 @@ export function policyName({ namespace, name }: ObjectName): ObjectName {
   return { namespace, name: `rollyard-${name}` };
 }
 
+export const DNS_RULE = {
+  to: [{ namespaceSelector: {} }],
+  ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })),
+};
+
 export function egressRule({ cidr, ports }: Egress): object {
   return { to: [{ ipBlock: { cidr } }], ports: ports?.map((port) => ({ port })) };
 }
@@ -46,6 +51,7 @@ export function networkPolicy(
         { to: [service('gateway')], ports: [{ port: GATEWAY_PORTS.http }] },
         // A rule with nobody in `to` would allow everybody.
         ...toApiServers.filter(({ to }) => to.length > 0),
+        ...(environment.spec.network.dns ? [DNS_RULE] : []),
         ...environment.spec.network.egress.map(egressRule),
       ],
     },

@@ -1,5 +1,5 @@
 // Why a pool has no pod to give. The first check that objects supplies the reason.
-import { ageMs, conditionOf } from '../pod/facts.ts';
+import { ageMs, conditionOf, statusesOf } from '../pod/facts.ts';
 import type { Spare } from './decide.ts';
 
 export interface Obstacle {
@@ -38,9 +38,9 @@ export function unschedulable({ pod }: Pick<Spare, 'pod'>): Obstacle | undefined
 }
 
 const containerBlocked: Check = ({ pod }) => {
-  for (const { name, image, state } of pod.status?.containerStatuses ?? []) {
+  for (const { name, image, state } of statusesOf(pod)) {
     const { reason, message } = state?.waiting ?? {};
-    if (reason === undefined || reason === 'ContainerCreating') continue;
+    if (reason === undefined || reason === 'ContainerCreating' || reason === 'PodInitializing') continue;
     return reason.includes('Image')
       ? { reason: 'ImagePullFailed', message: `Cannot pull ${image}: ${message ?? reason}` }
       : { reason: 'PodStuck', message: `The ${name} container cannot start: ${message ?? reason}` };

@@ -8,6 +8,7 @@ import type { Next } from '../../kube/queue.ts';
 import { NETWORK_POLICIES, PODS } from '../../kube/resources.ts';
 import { warn, writeStatus } from '../../kube/status.ts';
 import { hasRunningSidecar } from '../pod/facts.ts';
+import { poolSizeOf } from '../pod/variant.ts';
 import type { World } from '../world.ts';
 import { decide, isWarm, type Spare } from './decide.ts';
 import { isOutranked, isShortage, type Rival } from './fairness.ts';
@@ -25,8 +26,10 @@ export async function reconcilePool(
   pool: string,
   wake: (rollout: Rollout) => void,
 ): Promise<Next> {
-  const environment = world.environments.get(pool);
-  if (!environment) return dissolve(world, pool);
+  const environment = world.environmentOf(pool);
+  const isBase = pool === keyOf(nameOf(pool));
+  const variant = world.variantOf(pool);
+  if (!environment || (!isBase && !variant)) return dissolve(world, pool);
   const history = world.historyOf(pool);
   await ensurePolicy(world, environment);
 
@@ -36,11 +39,11 @@ export async function reconcilePool(
   for (const { rollout } of waiting.slice(0, spares.filter(isWarm).length)) wake(rollout);
 
   const { setback } = history;
-  const rivals = rivalsOf(world, environment);
+  const rivals = rivalsOf(world, pool);
   // One pod is enough to wait with, and the rest of the room is better spent on its agent.
   const isAgentRefused = history.agentRefusal(nowMs) !== undefined;
   const plan = decide({
-    ...environment.spec.warmPool,
+    ...poolSizeOf(environment, variant),
     recentClaims: history.recentClaims(nowMs),
     waiting: isAgentRefused ? Math.min(waiting.length, 1) : waiting.length,
     isCrowded: isAgentRefused || rivals.length > 0,
@@ -52,7 +55,7 @@ export async function reconcilePool(
   if (setback && nowMs >= setback.untilMs && plan.create === 0 && spares.every(isWarm))
     history.clearSetback();
   const retiring = Promise.all(plan.retire.map((spare) => retire(world, spare)));
-  await Promise.all([retiring, createPods(world, environment, plan.create)]);
+  await Promise.all([retiring, createPods(world, pool, plan.create)]);
 
   const current = world.sparesIn(pool).filter(({ outdated }) => !outdated);
   const obstacle = obstacleAmong(current, nowMs) ?? history.setback?.obstacle;
@@ -64,19 +67,21 @@ export async function reconcilePool(
     for (const { rollout } of told) wake(rollout);
   }
 
-  const statusDueInMs = await publishStatus(world, environment, current, obstacle);
+  const isIdle = [spares, world.sparesIn(pool), world.waitingIn(pool)].every(({ length }) => length === 0);
+  if (!isBase && isIdle && history.recentClaims(nowMs) === 0) return dissolve(world, pool);
+
+  const statusDueInMs = isBase ? await publishStatus(world, environment, current, obstacle) : Infinity;
   const pauseMs = (history.setback?.untilMs ?? 0) - Date.now();
   return { afterMs: Math.min(RECHECK_MS, statusDueInMs, pauseMs > 0 ? pauseMs : Infinity) };
 }
 
-function rivalsOf(world: World, { metadata: { namespace, name } }: Environment): Rival[] {
-  return [...world.environments.values()].flatMap(({ metadata }) => {
-    if (metadata.namespace !== namespace || metadata.name === name) return [];
-    const history = world.historyOf(keyOf(metadata));
+function rivalsOf(world: World, pool: string): Rival[] {
+  return world.poolsIn(nameOf(pool).namespace).flatMap((other) => {
+    const history = world.historyOf(other);
     const obstacle = history.agentRefusal(Date.now()) ?? history.announced;
-    if (!isShortage(obstacle)) return [];
+    if (other === pool || !isShortage(obstacle)) return [];
     return world
-      .waitingIn(keyOf(metadata))
+      .waitingIn(other)
       .slice(0, 1)
       .map((first) => ({ obstacle, first }));
   });
@@ -86,7 +91,8 @@ function rivalsOf(world: World, { metadata: { namespace, name } }: Environment):
 async function dissolve(world: World, pool: string): Promise<Next> {
   world.forgetPool(pool);
   const policy = world.policies.get(keyOf(policyName(nameOf(pool))));
-  if (policy && world.podsByPool.get(pool).length === 0) await world.kube.delete(NETWORK_POLICIES, policy);
+  const isInUse = world.environmentOf(pool) || world.podsByEnvironment.get(keyOf(nameOf(pool))).length > 0;
+  if (policy && !isInUse) await world.kube.delete(NETWORK_POLICIES, policy);
   await Promise.all(world.sparesIn(pool).map((spare) => retire(world, spare)));
   return 'done';
 }
@@ -101,12 +107,12 @@ async function ensurePolicy(world: World, environment: Environment): Promise<voi
 }
 
 /** Each new pod enters the cache before the pool is looked at again, so a lagging watch causes no extras. */
-async function createPods(world: World, environment: Environment, count: number): Promise<void> {
-  const template = world.templateOf(environment);
+async function createPods(world: World, pool: string, count: number): Promise<void> {
+  const template = world.templateOf(pool);
   if (!template || count === 0) return;
-  const history = world.historyOf(keyOf(environment.metadata));
+  const history = world.historyOf(pool);
   const create = async (): Promise<void> => {
-    world.pods.record(await world.kube.create(PODS, environment.metadata.namespace, template));
+    world.pods.record(await world.kube.create(PODS, nameOf(pool).namespace, template));
   };
   const results = await Promise.allSettled(Array.from({ length: count }, create));
   const failed = results.find((result) => result.status === 'rejected');

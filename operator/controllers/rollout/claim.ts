@@ -11,7 +11,6 @@ import {
   type Grant,
 } from '../../api/gateway.ts';
 import { httpUrl } from '../../api/http.ts';
-import { keyOf } from '../../api/meta.ts';
 import type { Claim, Rollout } from '../../api/rollout.ts';
 import { gatewayService } from '../../api/settings.ts';
 import type { Assignment } from '../../api/sidecar.ts';
@@ -27,12 +26,11 @@ const GRANT_MARGIN_SECONDS = 3600;
 /** Reserves the pod at once, so that no other Rollout is offered it. */
 export function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): Promise<Heard> {
   const { name, namespace, uid, creationTimestamp } = rollout.metadata;
-  const { task, environment, args, seed, prompt, timeoutSeconds } = terms;
+  const { task, pool, args, seed, prompt, timeoutSeconds, gradingTimeoutSeconds } = terms;
   const { agent, judge, regrade } = rollout.spec;
-  if (!world.claimantOf(pod)) world.historyOf(keyOf(environment.metadata)).noteClaim(Date.now());
+  if (!world.claimantOf(pod)) world.historyOf(pool).noteClaim(Date.now());
   world.sidecars.presume(pod, { phase: 'staging', rollout: { name, uid } });
 
-  const { gradingTimeoutSeconds } = environment.spec;
   const earlier = regrade ? [artifactsOf({ namespace, uid: regrade.uid })] : [];
   const grant: Grant = { writes: artifactsOf(rollout.metadata), reads: [filesOf(task.metadata), ...earlier] };
   const lifetime =
@@ -87,7 +85,7 @@ export function claimOf(
     agentTokenHash: rollout.spec.agent?.container && digestOf(keys.tokenFor(rollout.metadata.uid)),
     readyAt: new Date(nowMs).toISOString(),
     expiresAt: new Date(nowMs + terms.timeoutSeconds * 1000).toISOString(),
-    gradingTimeoutSeconds: environment.spec.gradingTimeoutSeconds,
+    gradingTimeoutSeconds: terms.gradingTimeoutSeconds,
   };
 }
 

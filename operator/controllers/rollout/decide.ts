@@ -4,7 +4,7 @@ import { isFinished, isSubmitted, type Rollout } from '../../api/rollout.ts';
 import { STOPPED_EXIT_CODE, type Order } from '../../api/sidecar.ts';
 import type { Task } from '../../api/task.ts';
 import type { Pod } from '../../kube/resources.ts';
-import { causeOfDeath, conditionOf, defectOf, endOf, hasEnded } from '../pod/facts.ts';
+import { conditionOf, deathIn, defectOf, endOf, hasEnded } from '../pod/facts.ts';
 import type { Obstacle } from '../pool/obstacles.ts';
 import { ARRIVAL_GRACE_MS, expiryMs, lastDeadlineMs, startDeadlineMs } from './deadlines.ts';
 import { termsOf, type Terms } from './terms.ts';
@@ -33,7 +33,7 @@ export interface Observed {
 
 export type Step =
   | { kind: 'claim'; pod: Pod; terms: Terms }
-  | { kind: 'placeAgent'; environment: Environment }
+  | { kind: 'placeAgent'; terms: Terms }
   | { kind: 'explain'; reason: string; message: string; untilMs: number }
   | { kind: 'order'; pod: Pod; order: Order }
   | { kind: 'finish'; outcome: Outcome }
@@ -75,8 +75,7 @@ function decidePending(
   // The clock must not start while the endpoints cannot answer.
   if (gatewayDown) return { kind: 'explain', ...GATEWAY_DOWN, untilMs };
   // Only now, or waiting agents could fill a quota and leave no room for the pods that they wait for.
-  if (pod && (agentPod === 'missing' || agentPod === 'unplaced'))
-    return { kind: 'placeAgent', environment: terms.environment };
+  if (pod && (agentPod === 'missing' || agentPod === 'unplaced')) return { kind: 'placeAgent', terms };
   if (pod && agentPod === 'placed') return { kind: 'claim', pod, terms };
   // The obstacle may be older than the Environment's opt-out.
   if (obstacle?.reason === 'NetworkPolicyNotEnforced' && !terms.environment.spec.network.allowUnenforced) {
@@ -99,14 +98,11 @@ function decideClaimed({ rollout, pod }: Observed, nowMs: number): Step {
   }
 
   if (endOf(pod, 'grader')) return { kind: 'wait', untilMs };
-  // The sandbox first: once the workspace is handed over, the end of `env` no longer matters.
-  for (const container of ['sandbox', 'env'] as const) {
-    const cause = causeOfDeath(pod, container);
-    if (cause) return { kind: 'order', pod, order: { kind: 'death', death: { container, cause } } };
-  }
+  const death = deathIn(pod);
+  if (death) return { kind: 'order', pod, order: { kind: 'death', death } };
   // After the clock has run out, a submit is the agent's sign-off.
   if (isSubmitted(rollout) && (rollout.status.phase === 'Ready' || rollout.status.reason === 'TimedOut'))
-    return { kind: 'order', pod, order: { kind: 'submit' } };
+    return { kind: 'order', pod, order: { kind: 'submit', answer: rollout.spec.answer } };
   return { kind: 'wait', untilMs };
 }
 

@@ -17,7 +17,7 @@ export function observe(world: World, rollout: Rollout): Observed {
 
   const pool = world.poolFor(rollout);
   if (pool === undefined) return { rollout };
-  const environment = world.environments.get(pool);
+  const environment = world.environmentOf(pool);
   return {
     rollout,
     task: world.tasks.get(keyOf({ namespace, name: rollout.spec.task })),

@@ -1,5 +1,3 @@
-import type { Environment } from '../../api/environment.ts';
-import { keyOf } from '../../api/meta.ts';
 import { failure, type Outcome } from '../../api/result.ts';
 import { ROLLOUTS, type Rollout, type RolloutStatus } from '../../api/rollout.ts';
 import { claimantIn } from '../../api/sidecar.ts';
@@ -34,7 +32,7 @@ export async function reconcileRollout(world: World, key: string): Promise<Next>
     case 'claim':
       return claim(world, rollout, step.pod, step.terms);
     case 'placeAgent':
-      return placeAgent(world, rollout, step.environment);
+      return placeAgent(world, rollout, step.terms);
     case 'explain':
       await explain(world, rollout, step.reason, step.message);
       return { afterMs: step.untilMs - Date.now() };
@@ -83,7 +81,7 @@ async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Pr
   return { afterMs: REPEAT_ORDER_MS };
 }
 
-async function placeAgent(world: World, rollout: Rollout, environment: Environment): Promise<Next> {
+async function placeAgent(world: World, rollout: Rollout, { environment, pool }: Terms): Promise<Next> {
   const obstacle = await ensureAgentPod(world, rollout, environment);
   if (obstacle?.reason === 'PodRejected')
     return finish(
@@ -92,7 +90,7 @@ async function placeAgent(world: World, rollout: Rollout, environment: Environme
       failure('InvalidAgent', `The agent's pod was refused: ${obstacle.message}`),
     );
   if (obstacle) {
-    world.historyOf(keyOf(environment.metadata)).noteAgentRefusal(obstacle, Date.now());
+    world.historyOf(pool).noteAgentRefusal(obstacle, Date.now());
     await explain(world, rollout, obstacle.reason, obstacle.message);
   }
   return { afterMs: REPEAT_ORDER_MS };

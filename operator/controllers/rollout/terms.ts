@@ -1,19 +1,24 @@
 // Whether a Rollout can be attempted at all, and on what terms.
 import ssh2 from 'ssh2';
 import { renderPrompt, resolveArgs, type Args } from '../../api/args.ts';
+import type { Service } from '../../api/container.ts';
 import { workspaceBytes, type Environment } from '../../api/environment.ts';
-import { inMiB, MAX_HIDDEN_BYTES, MAX_PROMPT_LENGTH } from '../../api/limits.ts';
+import { inMiB, MAX_PROMPT_LENGTH } from '../../api/limits.ts';
 import type { FaultReason } from '../../api/result.ts';
 import type { Rollout } from '../../api/rollout.ts';
+import { hiddenExcess, scriptOf } from '../../api/script.ts';
 import { taskDigest, totalBytes, type Task } from '../../api/task.ts';
+import { poolKey, variantOf } from '../pod/variant.ts';
 
 export interface Terms {
   task: Task;
   environment: Environment;
+  pool: string;
   args: Args;
   prompt: string;
   seed: number;
   timeoutSeconds: number;
+  gradingTimeoutSeconds: number;
 }
 
 export interface Objection {
@@ -35,8 +40,12 @@ export function termsOf(
     return { reason: 'EnvironmentNotFound', message };
   }
 
-  const oversize = sizeProblem(task, environment);
-  if (oversize) return { reason: 'InvalidTask', message: oversize };
+  const misfit = sizeProblem(task, environment) ?? containerProblem(task, environment);
+  if (misfit) return { reason: 'InvalidTask', message: misfit };
+  if (spec.regrade && scriptOf(task.spec) && servicesOf(task, environment).length > 0) {
+    const message = `Task "${spec.task}" cannot be regraded: the state of its services is not stored.`;
+    return { reason: 'InvalidTask', message };
+  }
 
   const resolved = resolveArgs(task.spec.args, spec.args ?? {});
   if ('problem' in resolved) return { reason: 'InvalidArguments', message: resolved.problem };
@@ -56,23 +65,43 @@ export function termsOf(
   return {
     task,
     environment,
+    pool: poolKey(environment.metadata, variantOf(task, environment)?.id),
     args: resolved.args,
     prompt,
     // A UID is random, and the same for every controller that looks.
     seed: spec.seed ?? Number.parseInt(metadata.uid.slice(0, 8), 16),
     timeoutSeconds: spec.timeoutSeconds ?? task.spec.timeoutSeconds,
+    // A script that gives no verdict is run once more.
+    gradingTimeoutSeconds:
+      environment.spec.gradingTimeoutSeconds + 2 * (scriptOf(task.spec)?.timeoutSeconds ?? 0),
   };
 }
 
 function sizeProblem({ spec }: Task, environment: Environment): string | undefined {
-  const hidden = totalBytes(spec.hidden);
-  if (hidden > MAX_HIDDEN_BYTES) {
-    return `The hidden files take ${inMiB(hidden)}, and the limit is ${inMiB(MAX_HIDDEN_BYTES)}.`;
-  }
+  const excess = hiddenExcess(totalBytes(spec.hidden), spec.grader.name);
+  if (excess) return `The hidden files take ${excess}`;
   // A full workspace is held against the agent, so the Task must leave it room.
   const visible = totalBytes(spec.visible);
   if (visible > workspaceBytes(environment.spec) / 2) {
     return `The visible files take ${inMiB(visible)}, over half of the Environment's workspaceSize.`;
+  }
+  return undefined;
+}
+
+function servicesOf(task: Task, environment: Environment): Service[] {
+  return [...(environment.spec.services ?? []), ...(task.spec.services ?? [])];
+}
+
+function containerProblem(task: Task, environment: Environment): string | undefined {
+  const { capabilities, runAsRoot } = environment.spec;
+  if (task.spec.image && capabilities.some((capability) => capability !== 'ssh'))
+    return "A Task's own image serves only ssh, and its Environment also promises a browser.";
+  const services = servicesOf(task, environment);
+  for (const [index, { name, port, runAsUser }] of services.entries()) {
+    const twin = services.slice(0, index).find((other) => other.name === name || other.port === port);
+    if (twin) return `Services "${twin.name}" and "${name}" must differ in both name and port.`;
+    if (runAsUser === 0 && !runAsRoot)
+      return `Service "${name}" can be root only in an Environment with runAsRoot.`;
   }
   return undefined;
 }

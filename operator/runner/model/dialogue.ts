@@ -40,6 +40,8 @@ export interface Setting {
 export interface Conclusion {
   stop: Stop;
   usage: Usage;
+  /** The last reply of a model that stopped by itself. */
+  answer?: string;
   /** Present exactly when `stop` is Fault. */
   fault?: Fault;
 }
@@ -66,7 +68,13 @@ export class Dialogue {
     const ending = await this.#converse().catch((error: unknown) => this.#endingOf(error));
     const [stop, fault] = ending instanceof Fault ? (['Fault', ending] as const) : [ending];
     trace.add({ type: 'end', stop, message: fault?.message });
-    return { stop, usage: this.#usage, fault };
+    const last = this.#messages.at(-1);
+    return {
+      stop,
+      usage: this.#usage,
+      fault,
+      answer: stop === 'Done' && last?.role === 'assistant' ? last.text : undefined,
+    };
   }
 
   async #converse(): Promise<Stop> {

@@ -1,0 +1,44 @@
+# Process 1 of `arena`, where the code under test runs, as graders/sidecar/rooms.ts and untrusted.sh ask.
+. /opt/rollyard/share/requests.sh
+open_pipes /run/rollyard/arena ''
+limits=$(ulimit -Sa && ulimit -Ha)
+
+answer() {
+  local command
+  mapfile -d '' command <"$1/command"
+  exec 3<"$1/caller" 4>"$1/code"
+  # With job control, the command gets a process group of its own.
+  set -m
+  /opt/rollyard/share/as-user.sh "${command[@]}" <"$1/in" >"$1/out" 2>"$1/err" 3<&- 4>&- &
+  local job=$!
+  set +m
+  { read -r -u 3; kill -KILL -- -$job; } 4>&- &
+  wait $job
+  echo $? >&4
+  kill -KILL -- -$job $!
+}
+
+take_calls() {
+  local call
+  while read -r call; do answer "$call" & done <>/run/rollyard/calls/queue
+}
+
+# Leaves a fresh copy of the submission and nothing else. Replies with 0 if that worked.
+reset() {
+  local scratch=(/workspace /tmp /dev/shm)
+  find "${scratch[@]}" -mindepth 1 -type d ! -perm -700 -exec chmod u+rwx {} \;
+  # A process may lower the limits of any other of its user's.
+  [ "$(ulimit -Sa && ulimit -Ha)" = "$limits" ] &&
+    find "${scratch[@]}" -mindepth 1 -delete &&
+    cp -R /submission/. /workspace
+  local code=$?
+  take_calls 3<&- 4>&- &>/dev/null &
+  echo $code >&4
+}
+
+stop() {
+  kill_all_others
+  echo >&4
+}
+
+take_requests

@@ -1,0 +1,26 @@
+# Process 1 of a `sandbox` that runs a check script, as graders/sidecar/rooms.ts asks.
+. /opt/rollyard/share/requests.sh
+calls=/run/rollyard/calls
+mkfifo -m 0660 $calls/queue
+open_pipes /run/rollyard/sandbox '5>output' output
+export ROLLYARD_VERDICT=/tmp/rollyard-verdict
+
+# Takes the time limit, the command and variables. Replies with the exit code.
+run() {
+  rm -rf $ROLLYARD_VERDICT $calls/used
+  [[ $HOME != / && -w $HOME ]] || HOME=/tmp
+  timeout -s KILL "$1" env -C /check/hidden -u IMAGE_PATH PATH="$IMAGE_PATH" "${@:3}" bash -c "$2" \
+    </dev/null >&5 2>&1 3<&- 4>&- 5>&-
+  local code=$?
+  kill_all_others
+  echo $code >&4
+}
+
+# Replies with whether the arena was called, and with the verdict.
+report() {
+  [ -e $calls/used ] && echo called || echo idle
+  [ -f $ROLLYARD_VERDICT ] && head -c 1M $ROLLYARD_VERDICT | base64 -w 0
+  echo
+} >&4
+
+take_requests

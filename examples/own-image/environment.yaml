@@ -1,0 +1,6 @@
+apiVersion: rollyard.dev/v1alpha1
+kind: Environment
+metadata: { name: node }
+spec:
+  images: { env: 'node:24-trixie-slim' }
+  warmPool: { min: 1, max: 4 }

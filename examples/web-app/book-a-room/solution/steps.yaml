@@ -1,0 +1,4 @@
+- { fill: 'role=textbox[name="Meeting"]', text: Budget review }
+- { select: role=combobox, option: Library }
+- click: role=button[name="Book"]
+- waitFor: 'text=Library: Budget review'

@@ -1,0 +1,8 @@
+- { fill: 'role=textbox[name="Meeting"]', text: Budget review }
+- { select: role=combobox, option: Library }
+- click: role=button[name="Book"]
+- waitFor: 'text=Library: Budget review'
+- { fill: 'role=textbox[name="Meeting"]', text: Budget review }
+- { select: role=combobox, option: Hall }
+- click: role=button[name="Book"]
+- waitFor: 'text=Hall: Budget review'

@@ -1,0 +1,89 @@
+import { Fault, type Verdict } from '../../operator/api/result.ts';
+import { scriptOptionsSchema } from '../../operator/api/script.ts';
+import { LOOPBACK_PORTS, MOUNTS } from '../../operator/api/sidecar.ts';
+import { openPage } from '../browser/tab.ts';
+import {
+  ANSWER_FILE,
+  type Episode,
+  type Files,
+  type Grader,
+  type Grading,
+  type GradingTools,
+  type SetupTools,
+} from '../grader.ts';
+import { parseOptions } from '../options.ts';
+import type { ScriptRun } from '../sidecar/rooms.ts';
+import { isWithin, requireRoom, rootsOf, runnable } from './submission.ts';
+import { blame, read } from './verdict.ts';
+
+const PAGE_MS = 60_000;
+/** env-images/browser/serve.sh reopens this page if the agent closes the browser. */
+const PAGE_FILE = '.page';
+
+/** Runs a Task's own command, in any language, and takes its word for the reward. */
+export const scriptGrader: Grader = {
+  needs: ['script'],
+  optionsSchema: scriptOptionsSchema,
+  vet: ({ options }) => void parseOptions(scriptOptionsSchema, options),
+  setup,
+};
+
+async function setup(episode: Episode, tools: SetupTools): Promise<Grading> {
+  const { command, files, timeoutSeconds, prepare, page } = parseOptions(
+    scriptOptionsSchema,
+    episode.options,
+  );
+  const { rooms, streams, has } = tools;
+  if (!rooms) throw new Fault('InvalidTask', 'The pod cannot run scripts.');
+  if (page && !has.includes('cdp'))
+    throw new Fault('InvalidTask', 'grader.options.page needs an Environment with a browser.');
+
+  const isTaken = ({ path }: { path: string }): boolean => isWithin(path, files);
+  requireRoom(streams.visible.filter(isTaken));
+  const untouched = await tools.visible((path) => isTaken({ path }));
+  await rooms.write(`${MOUNTS.check}/hidden`, [{ path: '.', isFolder: true }, ...streams.hidden]);
+  await rooms.write(
+    MOUNTS.submission,
+    streams.visible.filter((entry) => !isTaken(entry)),
+  );
+
+  let laid: Files = new Map();
+  const runOn = async (submission: Files, script: string): Promise<ScriptRun> => {
+    await rooms.remove(MOUNTS.submission, rootsOf(files, laid.keys()));
+    laid = new Map([...submission].filter(([path]) => path !== ANSWER_FILE));
+    await rooms.write(MOUNTS.submission, runnable(laid, files));
+    await rooms.write(MOUNTS.check, [
+      { path: 'answer', content: submission.get(ANSWER_FILE) ?? Buffer.alloc(0) },
+    ]);
+    return rooms.run(script, timeoutSeconds, {
+      ROLLYARD_SUBMISSION: MOUNTS.submission,
+      ROLLYARD_ANSWER: `${MOUNTS.check}/answer`,
+      ROLLYARD_ARGS: JSON.stringify(episode.args),
+      ROLLYARD_SEED: String(episode.seed),
+    });
+  };
+
+  if (prepare) requireSuccess(await runOn(untouched, prepare));
+  if (page) await openPage(LOOPBACK_PORTS.cdp, page, AbortSignal.timeout(PAGE_MS));
+
+  return {
+    collects: files,
+    takesAnswer: true,
+    extras: page ? [{ path: PAGE_FILE, content: Buffer.from(page) }] : [],
+    async grade(submission: Files, { log }: GradingTools): Promise<Verdict> {
+      const run = await runOn(submission, command);
+      log(run.output);
+      const reading = read(run);
+      if ('verdict' in reading) return reading.verdict;
+      const control = await runOn(untouched, command);
+      log(`The check gave no verdict. On the untouched workspace, it printed:\n${control.output}`);
+      return blame(reading.problem, run, control, rooms.lasting);
+    },
+  };
+}
+
+function requireSuccess({ ending, output }: ScriptRun): void {
+  if (typeof ending === 'object' && ending.exitCode === 0) return;
+  const how = typeof ending === 'object' ? `exited with ${ending.exitCode}` : 'did not finish';
+  throw new Fault('InvalidTask', `grader.options.prepare ${how}: ${output.trim().slice(-800)}`);
+}

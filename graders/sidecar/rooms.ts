@@ -1,0 +1,93 @@
+// The two containers of a check script: `sandbox`, where it runs, and `arena`, where the code under test does.
+// Their other ends are in env-images/kit.
+import { createWriteStream } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Entry } from '../../operator/api/archive.ts';
+import { MAX_LOG_LENGTH } from '../../operator/api/limits.ts';
+import { MOUNTS, type SidecarSettings } from '../../operator/api/sidecar.ts';
+import { SandboxGone, SandboxHung } from '../sandbox/client.ts';
+import { within } from './patience.ts';
+import { connectInit, openPipe, type Init } from './pipes.ts';
+
+/** Leaves room in the log for a second run. */
+const MAX_OUTPUT_BYTES = MAX_LOG_LENGTH / 4;
+const REPLY_MARGIN_MS = 15_000;
+
+export interface ScriptRun {
+  ending: { exitCode: number } | 'timedOut' | 'arenaBroken';
+  /** The start of its standard output and errors. */
+  output: string;
+  verdict: string;
+  calledArena: boolean;
+}
+
+export interface Rooms {
+  readonly connected: boolean;
+  /** What a second run inherits from the agent, or from the code under test. */
+  lasting: { services: boolean; arena: boolean };
+  /** Writes below `MOUNTS.check` or `MOUNTS.submission`. Only the sidecar can, so no link is in the way. */
+  write(folder: string, entries: Iterable<Entry>): Promise<void>;
+  remove(folder: string, paths: Iterable<string>): Promise<void>;
+  /** Runs a command with a fresh arena. No process of either container outlasts it. */
+  run(command: string, seconds: number, variables: Record<string, string>): Promise<ScriptRun>;
+}
+
+export async function connectRooms({ services, writableRoot }: SidecarSettings): Promise<Rooms> {
+  const sandbox = await connectInit(MOUNTS.sandbox, SandboxGone);
+  const printed = await openPipe(MOUNTS.sandbox, 'output', 'read');
+  const arena = await connectInit(MOUNTS.arena, SandboxGone);
+
+  let output = Buffer.alloc(0);
+  printed.on('data', (chunk: Buffer) => {
+    if (output.length < MAX_OUTPUT_BYTES)
+      output = Buffer.concat([output, chunk]).subarray(0, MAX_OUTPUT_BYTES);
+  });
+
+  async function call(init: Init, limitMs: number, ...words: string[]): Promise<string> {
+    init.ask(...words);
+    const reply = await within(limitMs + REPLY_MARGIN_MS, init.reply());
+    if (reply === undefined) throw new SandboxHung(`No reply to ${words[0]}.`);
+    return reply;
+  }
+
+  return {
+    get connected() {
+      return sandbox.connected && arena.connected;
+    },
+    lasting: { services: services.length > 0, arena: writableRoot },
+
+    async write(folder, entries) {
+      for (const entry of entries) await writeEntry(join(folder, entry.path), entry);
+    },
+
+    async remove(folder, paths) {
+      for (const path of paths) await rm(join(folder, path), { recursive: true, force: true });
+    },
+
+    async run(command, seconds, variables) {
+      output = Buffer.alloc(0);
+      arena.ask('reset');
+      if ((await arena.reply()) !== '0')
+        return { ending: 'arenaBroken', output: '', verdict: '', calledArena: false };
+
+      const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
+      const dueMs = performance.now() + seconds * 1000;
+      const code = await call(sandbox, seconds * 1000, 'run', String(seconds), command, ...assignments);
+      const ending = performance.now() >= dueMs ? 'timedOut' : { exitCode: Number(code) };
+      // First, since the code under test may hold all of the pod's processes.
+      await call(arena, 0, 'stop');
+      const calledArena = (await call(sandbox, 0, 'report')) === 'called';
+      const verdict = Buffer.from(await sandbox.reply(), 'base64').toString();
+      return { ending, output: output.toString(), verdict, calledArena };
+    },
+  };
+}
+
+async function writeEntry(path: string, entry: Entry): Promise<void> {
+  const mode = entry.executable ? 0o755 : 0o644;
+  await mkdir('isFolder' in entry ? path : dirname(path), { recursive: true });
+  if ('content' in entry) await writeFile(path, entry.content, { mode });
+  else if ('open' in entry) await pipeline(await entry.open(), createWriteStream(path, { mode }));
+}
