@@ -7,7 +7,7 @@ open_pipes /run/rollyard/env '5<staging 6>snapshot 7<working' staging snapshot w
 cd /workspace || exit
 
 serve() {
-  "$here/serve.sh" &
+  become "$here/serve.sh" &
   server=$!
 } 3<&- 4>&- 5<&- 6>&- 7<&- &>/dev/null
 

@@ -11,6 +11,13 @@ open_pipes() {
   rm requests replies "${@:3}"
 }
 
+# Replaces a child of this process with a command that the agent may control.
+become() {
+  # Root cannot trace a process that has a capability which it lacks.
+  ((UID)) || set -- setpriv --bounding-set=-setpcap --inh-caps=-all -- "$@"
+  exec "$@"
+}
+
 kill_all_others() {
   # This succeeds for as long as any other process is left.
   while kill -KILL -1; do :; done 2>/dev/null

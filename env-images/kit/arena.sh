@@ -9,7 +9,7 @@ answer() {
   exec 3<"$1/caller" 4>"$1/code"
   # With job control, the command gets a process group of its own.
   set -m
-  /opt/rollyard/share/as-user.sh "${command[@]}" <"$1/in" >"$1/out" 2>"$1/err" 3<&- 4>&- &
+  become /opt/rollyard/share/in-image.sh /workspace "${command[@]}" <"$1/in" >"$1/out" 2>"$1/err" 3<&- 4>&- &
   local job=$!
   set +m
   { read -r -u 3; kill -KILL -- -$job; } 4>&- &

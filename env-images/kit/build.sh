@@ -21,7 +21,7 @@ for program in bin/*; do
   patchelf --set-interpreter "/opt/rollyard/lib/${loader##*/}" --force-rpath --set-rpath /opt/rollyard/lib "$program"
 done
 
-install -t share "$here"/{arena,as-user,init,requests,sandbox,serve,shell,start}.sh "$here/sshd_config"
+install -t share "$here"/{arena,in-image,init,requests,sandbox,serve,shell,start}.sh "$here/sshd_config"
 install "$here/untrusted.sh" bin/untrusted
 # sshd trusts its loopback callers, whom the sidecar has authenticated, so the password is empty.
 for user in 0 1000; do

@@ -8,8 +8,7 @@ export ROLLYARD_VERDICT=/tmp/rollyard-verdict
 # Takes the time limit, the command and variables. Replies with the exit code.
 run() {
   rm -rf $ROLLYARD_VERDICT $calls/used
-  [[ $HOME != / && -w $HOME ]] || HOME=/tmp
-  timeout -s KILL "$1" env -C /check/hidden -u IMAGE_PATH PATH="$IMAGE_PATH" "${@:3}" bash -c "$2" \
+  timeout -s KILL "$1" env "${@:3}" /opt/rollyard/share/in-image.sh /check/hidden bash -c "$2" \
     </dev/null >&5 2>&1 3<&- 4>&- 5>&-
   local code=$?
   kill_all_others

@@ -1,10 +1,7 @@
 #!/opt/rollyard/bin/bash -p
 # The ssh endpoint in a user's image. Init starts it again whenever it ends.
-[ -v IMAGE_PATH ] && exec /opt/rollyard/share/as-user.sh "$0"
 # sshd gives a session none of the image's variables, so its shell reads them back.
-(unset TERM SHLVL PWD OLDPWD && export -p) >/run/rollyard/env/variables
-
-PATH=/opt/rollyard/bin
+echo "$IMAGE_VARIABLES" >/run/rollyard/env/variables
 ((UID)) || chmod 0755 /run/sshd
 mkdir -p /tmp/.sshd
 # The image need not know the agent's account.

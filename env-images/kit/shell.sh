@@ -1,5 +1,4 @@
 #!/opt/rollyard/bin/bash -p
 # The agent's login shell in a user's image: the image's own bash, if it has one.
-. /run/rollyard/env/variables
-export SHELL=$(command -v bash)
-exec bash "$@"
+IMAGE_VARIABLES=$(</run/rollyard/env/variables)
+. /opt/rollyard/share/in-image.sh /workspace bash "$@"

@@ -14,6 +14,8 @@ import { connectInit, openPipe, type Init } from './pipes.ts';
 /** Leaves room in the log for a second run. */
 const MAX_OUTPUT_BYTES = MAX_LOG_LENGTH / 4;
 const REPLY_MARGIN_MS = 15_000;
+const RESET_MS = 60_000;
+const NO_LIMIT_MS = 24 * 3_600_000;
 
 export interface ScriptRun {
   ending: { exitCode: number } | 'timedOut' | 'arenaBroken';
@@ -39,6 +41,7 @@ export async function connectRooms({ services, writableRoot }: SidecarSettings):
   const printed = await openPipe(MOUNTS.sandbox, 'output', 'read');
   const arena = await connectInit(MOUNTS.arena, SandboxGone);
 
+  let isArenaUsed = false;
   let output = Buffer.alloc(0);
   printed.on('data', (chunk: Buffer) => {
     if (output.length < MAX_OUTPUT_BYTES)
@@ -68,17 +71,22 @@ export async function connectRooms({ services, writableRoot }: SidecarSettings):
 
     async run(command, seconds, variables) {
       output = Buffer.alloc(0);
-      arena.ask('reset');
-      if ((await arena.reply()) !== '0')
+      // Only what has run there can make this slow.
+      if ((await call(arena, isArenaUsed ? RESET_MS : NO_LIMIT_MS, 'reset')) !== '0')
         return { ending: 'arenaBroken', output: '', verdict: '', calledArena: false };
 
       const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
       const dueMs = performance.now() + seconds * 1000;
-      const code = await call(sandbox, seconds * 1000, 'run', String(seconds), command, ...assignments);
-      const ending = performance.now() >= dueMs ? 'timedOut' : { exitCode: Number(code) };
-      // First, since the code under test may hold all of the pod's processes.
-      await call(arena, 0, 'stop');
+      let ending: ScriptRun['ending'];
+      try {
+        const code = await call(sandbox, seconds * 1000, 'run', String(seconds), command, ...assignments);
+        ending = performance.now() >= dueMs ? 'timedOut' : { exitCode: Number(code) };
+      } finally {
+        // The code under test may hold all of the pod's processes, or of its connections to the store.
+        await call(arena, 0, 'stop');
+      }
       const calledArena = (await call(sandbox, 0, 'report')) === 'called';
+      isArenaUsed ||= calledArena;
       const verdict = Buffer.from(await sandbox.reply(), 'base64').toString();
       return { ending, output: output.toString(), verdict, calledArena };
     },

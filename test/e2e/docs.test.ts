@@ -12,7 +12,7 @@ const sh = (script: string, input?: string) => attempt('bash', ['-ec', script], 
 
 afterAll(() =>
   sh(
-    'kubectl delete --ignore-not-found ryro/try-counter rytask/inverter rytask/reorder rytask/my-task ryeval/first-eval',
+    'kubectl delete --ignore-not-found ryro/try-counter rytask/inverter rytask/reorder rytask/my-task rytask/fix-a-bug rytask/book-a-room ryenv/node ryeval/first-eval',
   ),
 );
 
@@ -21,11 +21,21 @@ test('a Rollout with kubectl alone', async () => {
   expect(stdout).toMatch(/try-counter +simple-counter +Graded +1/);
 });
 
-test('the guide to writing a task', async () => {
-  const script = `cd ${folderWith()}\n${blocksIn('docs/tasks.md', 'sh').join('')}`;
-  const { stdout, stderr, exitCode } = await sh(script);
+test.each([
+  ['writing a task', 'docs/tasks.md', folderWith()],
+  ['bringing an image', 'docs/images.md', '.'],
+])('the guide to %s', async (_topic, page, folder) => {
+  const { stdout, stderr, exitCode } = await sh(`cd ${folder}\n${blocksIn(page, 'sh').join('')}`);
   expect({ stderr, exitCode }).toMatchObject({ exitCode: 0 });
-  for (const shown of blocksIn('docs/tasks.md', 'text')) expect(`${stdout}\n`).toContain(shown);
+  for (const shown of blocksIn(page, 'text')) expect(`${stdout}\n`).toContain(shown);
+});
+
+test("the image guide's settings are ones that the API server knows", async () => {
+  const [environment, services] = blocksIn('docs/images.md', 'yaml');
+  const manifest = environment + services!.replace(/^/gm, '  ');
+  expect(await sh('kubectl apply --dry-run=server --validate=strict -f -', manifest)).toMatchObject({
+    exitCode: 0,
+  });
 });
 
 test('a small Task with kubectl', async () => {

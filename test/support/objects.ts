@@ -18,7 +18,7 @@ export function metadata(name: string, changes = {}) {
 }
 
 export function environment(spec = {}) {
-  const images = { env: 'env:1', sandbox: 'sandbox:1' };
+  const images = { env: 'env:1', sandbox: 'sandbox:1', prepared: true };
   return { metadata: metadata('verilog'), spec: environmentSpecSchema.parse({ images, ...spec }) };
 }
 

@@ -60,7 +60,12 @@ async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Pr
   if (heard.phase === 'refused') return finish(world, rollout, failure(heard.reason, heard.message));
 
   if (heard.phase === 'staging') {
-    await explain(world, rollout, 'Staging', "The Task's files are being fetched from the artifact store.");
+    await explain(
+      world,
+      rollout,
+      'Staging',
+      "The Task's files are being fetched from the artifact store, or prepared.",
+    );
     return AGAIN;
   }
   if (heard.phase === 'staged' && heard.taskDigest === taskDigest(terms.task)) {

@@ -176,6 +176,24 @@ describe('an episode', () => {
       'SandboxLost',
       'none',
     ],
+    [
+      'scores 0 if the arena dies in mid-check',
+      { steps: [submit, died('arena')], grade: never },
+      'SandboxDied',
+      0,
+    ],
+    [
+      'and fails if that was dead already',
+      { steps: [submit, died('arena')], grade: never, rooms: { connected: false } },
+      'SandboxLost',
+      'none',
+    ],
+    [
+      'scores 0 if a service dies in mid-check',
+      { steps: [submit, died('service-db')], grade: never },
+      'ServiceDied',
+      0,
+    ],
     ['scores 0 if the sandbox hangs', { grade: rejecting(new SandboxHung()) }, 'SandboxHung', 0],
     ['fails if the grader throws', { grade: rejecting(new TypeError('Bug.')) }, 'GraderError', 'none'],
     [

@@ -1,6 +1,0 @@
-apiVersion: rollyard.dev/v1alpha1
-kind: Environment
-metadata: { name: node }
-spec:
-  images: { env: 'node:24-trixie-slim' }
-  warmPool: { min: 1, max: 4 }
