@@ -18,6 +18,8 @@ import { EnvironmentGone } from './workspace.ts';
 const HAND_OVER_MS = 30_000;
 /** A gateway that is silent for this long, at the end of the clock, is having an outage. */
 const OUTAGE_MS = 2_000;
+/** A Rollout that is graded this soon after its submit goes from Ready straight to its result, which saves a write. */
+const QUICK_GRADE_MS = 500;
 const RESULT_FORMAT = 1;
 
 /** One staged attempt, from the start of its clock to the write of its result. */
@@ -87,9 +89,14 @@ export class Episode {
     this.#deadlineMs = Date.now() + gradingTimeoutSeconds * 1000;
 
     let outcome: Outcome;
+    let announcement: NodeJS.Timeout | undefined;
     if (typeof ending === 'string') {
       // Only for onlookers: the result does not wait for it, and the API server refuses it if it is late.
-      this.#pod.writeStatus(rollout, gradingStatus(ending, history, history.gradingAt)).catch(() => {});
+      const announce = (): void =>
+        void this.#pod
+          .writeStatus(rollout, gradingStatus(ending, history, history.gradingAt))
+          .catch(() => {});
+      announcement = setTimeout(announce, ending === 'TimedOut' ? 0 : QUICK_GRADE_MS);
       outcome =
         (await within(this.#remainingMs(), this.#grade(ending))) ??
         failure('GradingTimeout', `Grading took more than ${gradingTimeoutSeconds} s.`);
@@ -99,6 +106,7 @@ export class Episode {
     }
 
     const stored = await this.#storeResults(outcome);
+    clearTimeout(announcement);
     const status = {
       ...finishedStatus(stored.outcome, history, new Date().toISOString()),
       artifacts: stored.artifacts,

@@ -7,6 +7,7 @@ import { inlineContent, totalBytes, type TaskFile } from '../../operator/api/tas
 import type { Files, Grader, Grading } from '../grader.ts';
 import { graderNamed, GRADERS } from '../registry.ts';
 import type { Pod } from './pod.ts';
+import { readSnapshot } from './snapshot.ts';
 import type { Store } from './store.ts';
 
 export interface Staged {
@@ -54,7 +55,7 @@ export async function stage(assignment: Assignment, pod: Pod): Promise<Staged> {
 
 /** Does beforehand what it can, down to running code once for nothing: a first run is several times slower. */
 export async function warmUp(pod: Pod): Promise<void> {
-  await buffer(archive(entriesOf([{ path: 'file', text: 'text' }], () => Promise.reject(new Error()))));
+  await readSnapshot(archive(entriesOf([{ path: 'file', text: 'text' }], () => Promise.reject(new Error()))));
   // Only the script grader's Tasks come to a pod that runs scripts, and its services may want the apps' port.
   if (pod.rooms) return;
   for (const grader of GRADERS.values()) if (unmetNeeds(grader, pod).length === 0) await grader.warmUp?.();

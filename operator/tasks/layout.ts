@@ -7,7 +7,7 @@ import { inMiB, MAX_BLOB_BYTES } from '../api/limits.ts';
 import { readYaml, type YamlFile } from '../api/yaml.ts';
 import { listFiles, type LocalFile } from './files.ts';
 import type { Mistakes } from './mistakes.ts';
-import { cleanCode, isClutter, portable } from './portable.ts';
+import { cleanText, isClutter, portable } from './portable.ts';
 
 export const SETTINGS_FILE = 'task.yaml';
 export const NO_LINKS = 'A task folder may hold no links.';
@@ -34,7 +34,7 @@ export async function isTaskFolder(path: string): Promise<boolean> {
 export async function readSettingsFile(folder: string): Promise<YamlFile> {
   const file = join(folder, SETTINGS_FILE);
   if (!(await lstat(file)).isFile()) throw new Error(`${file} is not a regular file. ${NO_LINKS}`);
-  const content = cleanCode(await readFile(file), file);
+  const content = cleanText(await readFile(file), file);
   if (!isUtf8(content) || content.includes(0)) {
     const line = content
       .toString()

@@ -5,7 +5,7 @@ import { MiB } from '../api/limits.ts';
 import type { LocalFile } from './files.ts';
 
 /** Anything larger was written by a program, and is streamed as it is. */
-const MAX_CODE_BYTES = MiB;
+const MAX_TEXT_BYTES = MiB;
 
 // The patterns below match bytes, read as Latin-1.
 const BOM = /^\xEF\xBB\xBF/;
@@ -15,8 +15,9 @@ const ELF = '\x7FELF';
 const HEAD_BYTES = 5;
 
 const SHELL_SCRIPT = /\.(ba)?sh$/i;
-const CODE =
-  /^(Makefile|.*\.((ba)?sh|py|s?vh?|[cm]?[jt]sx?|[ch](pp)?|cc|go|rs|java|rb|pl|php|lua|r|tcl|awk|sql|mk|ya?ml|toml|ini|cfg|md))$/i;
+/** By name, since a PDF, say, can be all ASCII and still count its bytes. */
+const TEXT =
+  /^(\.?[^.]+|.*\.((ba)?sh|py|s?vh?|[cm]?[jt]sx?|[ch](pp)?|cc|go|rs|java|rb|pl|php|lua|r|tcl|awk|sql|mk|ya?ml|toml|ini|cfg|md|txt|jsonl?|[ct]sv|xml|html?|css|in|out|ans|expected|diff|patch))$/i;
 
 /** What file managers, archivers, Office and Python leave behind. */
 const CLUTTER =
@@ -26,23 +27,23 @@ export function isClutter(path: string): boolean {
   return CLUTTER.test(path);
 }
 
-/** Code without a BOM and with LF, which shells and compilers need. It may be in any encoding that extends ASCII. */
-export function cleanCode(content: Buffer, file: string): Buffer {
+/** Text without a BOM and with LF, which shells, compilers and comparisons need. It may be in any encoding that extends ASCII. */
+export function cleanText(content: Buffer, file: string): Buffer {
   const bytes = content.toString('latin1');
   if (UTF_16.test(bytes)) throw new Error(`${file}:1: This is UTF-16. Save it as UTF-8.`);
   if (bytes.includes('\0')) return content;
   return Buffer.from(bytes.replace(BOM, '').replaceAll('\r\n', '\n'), 'latin1');
 }
 
-/** Windows has no executable bit, so a program is also known by its first bytes. Data is never changed. */
+/** Windows has no executable bit, so a program is also known by its first bytes. */
 export async function portable(file: LocalFile, { isVerbatim }: { isVerbatim: boolean }): Promise<LocalFile> {
   const { path, source, size } = file;
   const head = await headOf(source);
   const isScript = SHEBANG.test(head) || SHELL_SCRIPT.test(path);
   const marked = { ...file, executable: file.executable || isScript || head.startsWith(ELF) };
-  const isCode = isScript || CODE.test(posix.basename(path));
-  if (!isCode || isVerbatim || size > MAX_CODE_BYTES) return marked;
-  const cleaned = cleanCode(await readFile(source), source);
+  const isText = isScript || TEXT.test(posix.basename(path));
+  if (!isText || isVerbatim || size > MAX_TEXT_BYTES) return marked;
+  const cleaned = cleanText(await readFile(source), source);
   return cleaned.length === size ? marked : { ...marked, cleaned, size: cleaned.length };
 }
 

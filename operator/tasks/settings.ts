@@ -34,7 +34,7 @@ export const settingsSchema = z
     wrong: z.record(objectName, wrongAnswer).describe('Known-wrong answers, by their folders in wrong/.'),
     verbatim: z
       .array(z.string())
-      .describe('Patterns, such as visible/*.sh, of code that keeps its CRLF and BOM.'),
+      .describe('Patterns, such as visible/*.sh, of text files that keep their CRLF and BOM.'),
   })
   .partial();
 export type TaskSettings = z.infer<typeof settingsSchema>;

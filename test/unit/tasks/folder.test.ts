@@ -21,7 +21,7 @@ async function specsIn(files: Record<string, string | Buffer>): Promise<any[]> {
 
 test('text stays readable, bytes stay whole, and large files go to the store', async () => {
   const files = {
-    'a/visible/é 1.csv': '\uFEFFtext\r\n',
+    'a/visible/é 1.dat': '\uFEFFtext\r\n',
     'a/visible/bytes': Buffer.from([0xff]),
     'a/hidden/big': 'x'.repeat(40_000),
   };
@@ -29,7 +29,7 @@ test('text stays readable, bytes stay whole, and large files go to the store', a
     {
       visible: [
         { path: 'bytes', base64: '/w==' },
-        { path: 'é 1.csv', text: '\uFEFFtext\r\n' },
+        { path: 'é 1.dat', text: '\uFEFFtext\r\n' },
       ],
       hidden: [{ path: 'big', stored: { digest: 'stored big', size: 40_000 } }],
       solution: [],
@@ -124,6 +124,8 @@ test('a folder from Windows or macOS gives the same Task as a clean one', async 
     'a/solution/résumé': '#!/bin/sh\necho\n',
     'a/visible/à b/top.sv': 'module top;\nendmodule\n',
     'a/visible/d.sh': 'echo\n',
+    'a/hidden/cases.json': '[]\n',
+    'a/hidden/expected': '42\n',
     'a/wrong/x/Makefile': 'all:\n',
     'b/task.yaml': 'extends: ../a\n',
   };
@@ -138,8 +140,8 @@ test('a folder from Windows or macOS gives the same Task as a clean one', async 
 });
 
 test.each([
-  ['data.csv', '\uFEFFa\r\n'],
-  ['expected.txt', 'a\r\n'],
+  ['form.pdf', '%PDF-1.4\r\n'],
+  ['kept/expected.txt', '\uFEFFa\r\n'],
   ['installer.sh', '#!/bin/sh\r\n\0\r\n'],
   ['kept/broken.sh', '#!/bin/sh\r\n'],
 ])('%s stays byte for byte', async (path, content) => {
