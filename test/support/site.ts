@@ -130,4 +130,8 @@ export class Site {
 }
 
 /** The namespace that `make cluster` prepares for tests. */
-export const site = new Site('rollyard-test', 'rollyard-system', 'rollyard');
+export const site = new Site(
+  process.env.ROLLYARD_TEST_NAMESPACE ?? 'rollyard-test',
+  'rollyard-system',
+  'rollyard',
+);
