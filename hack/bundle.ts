@@ -1,6 +1,7 @@
 // Bundles each program into dist/, which the images and the npm package ship.
 import { cp, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { run } from './lib/run.ts';
 
 const PROGRAMS = {
   cli: 'operator/cli/main.ts',
@@ -23,9 +24,13 @@ const PLAYWRIGHT = 'playwright-core';
 // Optional native add-ons, each with a JavaScript fallback.
 const ADD_ONS = ['cpu-features', '*.node', 'bufferutil', 'utf-8-validate'];
 
-// Bundled CommonJS libraries still expect these two.
-const COMMONJS_GLOBALS = `import { createRequire as requireFrom } from 'node:module';
-const require = requireFrom(import.meta.url), __dirname = import.meta.dirname;`;
+// Bundled CommonJS libraries still expect `require` and `__dirname`.
+const COMMONJS_GLOBALS = {
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+  define: { __dirname: 'import.meta.dirname' },
+};
 
 async function bundle([name, entry]: [string, string]): Promise<void> {
   const outdir = `dist/${name}`;
@@ -40,7 +45,7 @@ async function bundle([name, entry]: [string, string]): Promise<void> {
     target: 'node24',
     minifyWhitespace: true,
     minifySyntax: true,
-    banner: { js: COMMONJS_GLOBALS },
+    ...COMMONJS_GLOBALS,
     external: [...ADD_ONS, PLAYWRIGHT],
     logLevel: 'warning',
   });
@@ -60,7 +65,24 @@ async function bundlePages(): Promise<void> {
   });
 }
 
-await Promise.all(Object.entries(PROGRAMS).map(bundle));
+/** What users import. Its libraries stay apart, so that a user's Playwright and its own are one. */
+async function bundleClient(): Promise<void> {
+  for (const folder of ['dist/client', 'dist/types']) await rm(folder, { recursive: true, force: true });
+  await build({
+    entryPoints: ['operator/client/index.ts'],
+    outdir: 'dist/client',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+    target: 'node24',
+    logLevel: 'warning',
+  });
+  await run(['node_modules/.bin/tsc', '--project', 'tsconfig.client.json']);
+}
+
+await Promise.all([...Object.entries(PROGRAMS).map(bundle), bundleClient()]);
 await bundlePages();
 await cp('templates', 'dist/cli/templates', { recursive: true });
 await cp(`node_modules/${PLAYWRIGHT}`, `dist/services/node_modules/${PLAYWRIGHT}`, { recursive: true });

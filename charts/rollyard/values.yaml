@@ -6,6 +6,9 @@ namespaces: []
 # They can read every Task's hidden files. Cluster administrators need no entry.
 users: []
 
+# The same for those who may only look: at results, traces, submissions and live screens.
+viewers: []
+
 images:
   services: rollyard/services:0.1.0
   grader: rollyard/grader:0.1.0

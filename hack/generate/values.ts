@@ -7,18 +7,21 @@ import { judgeSettingsSchema } from '../../operator/gateway/judge/settings.ts';
 const image = z.string().min(1);
 const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
 
+const subjects = z.array(
+  z.object({
+    kind: z.enum(['User', 'Group', 'ServiceAccount']),
+    name: z.string(),
+    namespace: namespace.optional(),
+    apiGroup: z.string().optional(),
+  }),
+);
+
 const environment = environmentSpecSchema.omit({ images: true });
 
 const valuesSchema = z.object({
   namespaces: z.array(namespace).meta({ uniqueItems: true }),
-  users: z.array(
-    z.object({
-      kind: z.enum(['User', 'Group', 'ServiceAccount']),
-      name: z.string(),
-      namespace: namespace.optional(),
-      apiGroup: z.string().optional(),
-    }),
-  ),
+  users: subjects,
+  viewers: subjects,
   images: z.object({
     services: image,
     grader: image,

@@ -1,4 +1,5 @@
 // The gateway's addresses and credentials, as its callers need them.
+import type { IncomingMessage } from 'node:http';
 import type { ObjectName } from './meta.ts';
 
 export const GATEWAY_PORTS = {
@@ -10,9 +11,17 @@ export const GATEWAY_PORTS = {
 };
 
 export const HEALTH_PATH = '/healthz';
+export const OPENAPI_PATH = '/v1/openapi.json';
+export const DASHBOARD_PATH = '/ui/';
 
 /** The API server's proxy consumes `Authorization`, so the gateway's tokens have their own header. */
 export const TOKEN_HEADER = 'rollyard-token';
+
+/** The query is for clients that cannot set a header, such as a page's WebSocket. */
+export function tokenIn({ headers, url = '' }: Pick<IncomingMessage, 'headers' | 'url'>): string {
+  const bearer = /^Bearer (.+)$/i.exec(headers.authorization ?? '')?.[1];
+  return String(headers[TOKEN_HEADER] ?? bearer ?? new URLSearchParams(url.split('?')[1]).get('token') ?? '');
+}
 
 /** The audience of the Kubernetes tokens that the gateway accepts, and the API server does not. */
 export const GATEWAY_AUDIENCE = 'gateway.rollyard.dev';

@@ -1,38 +1,19 @@
 import type { Eval } from '../api/eval.ts';
 import { messageOf } from '../api/http.ts';
 import type { Rollout } from '../api/rollout.ts';
-import { TASKS, type Task } from '../api/task.ts';
-import { Evals } from '../client/evals.ts';
-import type { Gateway } from '../client/gateway.ts';
-import { Rollouts } from '../client/rollouts.ts';
-import { gatewayServiceFor, throughApiServer } from '../client/route.ts';
-import { Kube } from '../kube/client.ts';
+import { Rollyard, type RollyardOptions } from '../client/rollyard.ts';
 
-const MAX_LISTED_TASKS = 10;
 const NETWORK_ERRORS = ['ECONNREFUSED', 'ENOTFOUND', 'EHOSTUNREACH', 'ETIMEDOUT', 'EAI_AGAIN'];
-
-interface GlobalFlags {
-  namespace?: string;
-  context?: string;
-}
 
 export type Named = { evaluation: Eval } | { rollout: Rollout };
 
-/** One invocation's view of a cluster and a namespace. */
-export class Session {
-  readonly kube: Kube;
-  readonly namespace: string;
-  readonly rollouts: Rollouts;
-  readonly evals: Evals;
-  readonly #flags: GlobalFlags;
-  #gateway: Promise<Gateway> | undefined;
+/** The client, with what only a command line needs. */
+export class Session extends Rollyard {
+  readonly #flags: RollyardOptions;
 
-  constructor(flags: GlobalFlags) {
+  constructor(flags: RollyardOptions) {
+    super(flags);
     this.#flags = flags;
-    this.kube = Kube.load(flags.context);
-    this.namespace = flags.namespace ?? this.kube.defaultNamespace;
-    this.rollouts = new Rollouts(this.kube, this.namespace);
-    this.evals = new Evals(this.kube, this.namespace);
   }
 
   /** A command to suggest, aimed at the same cluster and namespace as this one. */
@@ -41,18 +22,6 @@ export class Session {
     return ['rollyard', words, context && `--context ${context}`, namespace && `-n ${namespace}`]
       .filter(Boolean)
       .join(' ');
-  }
-
-  gateway(): Promise<Gateway> {
-    this.#gateway ??= import('../client/gateway.ts').then(
-      ({ Gateway }) => new Gateway(throughApiServer(this.kube, this.namespace)),
-    );
-    return this.#gateway;
-  }
-
-  /** Nothing would ever answer a Rollout in a namespace that the controller does not watch. */
-  async requireServed(): Promise<void> {
-    await gatewayServiceFor(this.kube, this.namespace);
   }
 
   /** Takes NAME or eval/NAME. */
@@ -71,22 +40,6 @@ export class Session {
     if (evaluation) return { evaluation };
     if (rollout) return { rollout };
     throw new Error(`There is no Eval or Rollout "${name}" in namespace "${this.namespace}".`);
-  }
-
-  async tasks(): Promise<Task[]> {
-    return (await this.kube.list(TASKS, { namespace: this.namespace })).items;
-  }
-
-  async taskNames(): Promise<string[]> {
-    return (await this.tasks()).map(({ metadata }) => metadata.name);
-  }
-
-  async requireTask(name: string): Promise<void> {
-    if (await this.kube.get(TASKS, { namespace: this.namespace, name })) return;
-    const names = await this.taskNames();
-    const more = names.length > MAX_LISTED_TASKS ? ` and ${names.length - MAX_LISTED_TASKS} more` : '';
-    const known = names.slice(0, MAX_LISTED_TASKS).join(', ') || 'none';
-    throw new Error(`There is no Task "${name}" in namespace "${this.namespace}". It has: ${known}${more}.`);
   }
 
   /** Throws the error again, in a user's terms where Node's would puzzle. */

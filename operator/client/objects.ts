@@ -1,10 +1,12 @@
 import { hasStatus, HttpError } from '../api/http.ts';
-import { API_VERSION, nameStem, type KubeObject, type Resource } from '../api/meta.ts';
+import { API_VERSION, nameStem, type KubeObject, type Metadata, type Resource } from '../api/meta.ts';
 import type { Kube } from '../kube/client.ts';
 import { watch } from '../kube/watch.ts';
 
 /** The API server adds five characters to a generated name, and allows 63 in all. */
 const MAX_PREFIX_LENGTH = 57;
+
+export type Marks = Pick<Metadata, 'labels' | 'annotations'>;
 
 /** One namespace's objects of one of Rollyard's kinds, through the Kubernetes API alone, as kubectl would reach them. */
 export class Objects<T extends KubeObject & { spec: object }> {
@@ -21,9 +23,9 @@ export class Objects<T extends KubeObject & { spec: object }> {
   }
 
   /** Without a name, it gets one that starts with the prefix. */
-  protected add(spec: object, name: string | undefined, prefix: string): Promise<T> {
+  protected add(spec: object, name: string | undefined, prefix: string, marks: Marks = {}): Promise<T> {
     const generateName = `${nameStem(prefix, MAX_PREFIX_LENGTH)}-`;
-    const metadata = name === undefined ? { generateName } : { name };
+    const metadata = { ...marks, ...(name === undefined ? { generateName } : { name }) };
     return this.#kube.create(this.#resource, this.#namespace, {
       apiVersion: API_VERSION,
       kind: this.#kind,

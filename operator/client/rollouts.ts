@@ -1,6 +1,6 @@
 import { isFinished, ROLLOUTS, type Rollout, type RolloutRequest } from '../api/rollout.ts';
 import type { Kube } from '../kube/client.ts';
-import { Objects } from './objects.ts';
+import { Objects, type Marks } from './objects.ts';
 
 export type Progress = (rollout: Rollout) => void;
 
@@ -21,12 +21,19 @@ export class Rollouts extends Objects<Rollout> {
     super(kube, namespace, 'Rollout', ROLLOUTS);
   }
 
-  create(spec: RolloutRequest, name?: string): Promise<Rollout> {
-    return this.add(spec, name, spec.task);
+  create(spec: RolloutRequest, name?: string, marks?: Marks): Promise<Rollout> {
+    return this.add(spec, name, spec.task, marks);
   }
 
   end(rollout: Rollout, how: 'submit' | 'cancel', answer?: string): Promise<Rollout> {
     return this.change(rollout, { [how]: true, answer });
+  }
+
+  /** Safe to repeat. An agent that Rollyard runs submits when it is done, and is not cut short. */
+  async endIfDue(rollout: Rollout, how: 'submit' | 'cancel', answer?: string): Promise<Rollout> {
+    const { spec } = rollout;
+    const isDue = !isFinished(rollout) && !spec[how] && !(how === 'submit' && spec.agent);
+    return isDue ? this.end(rollout, how, answer) : rollout;
   }
 
   /** Resolves when it is Ready, or has gone past that. */

@@ -1,12 +1,13 @@
 import { GATEWAY_AUDIENCE } from '../api/gateway.ts';
+import { hasStatus } from '../api/http.ts';
 import { pathOf } from '../api/meta.ts';
 import type { Kube } from '../kube/client.ts';
 import { CONFIG_MAPS, SERVICE_ACCOUNTS, SERVICES } from '../kube/resources.ts';
 import type { Route } from './gateway.ts';
 
-/** The chart puts both in each namespace that runs rollouts. */
+/** The chart puts these in each namespace that runs rollouts. */
 const SIGNPOST = 'rollyard';
-const CLIENT_ACCOUNT = 'rollyard-client';
+const ACCOUNTS = { user: 'rollyard-client', viewer: 'rollyard-observer' };
 const TOKEN_SECONDS = 600;
 
 export async function gatewayServiceFor(
@@ -24,24 +25,35 @@ export async function gatewayServiceFor(
 /**
  * Reaches the gateway through the API server's proxy, so that a kubeconfig is all that a user needs.
  * A client certificate cannot be shown to a third party. Instead the user proves their rights by
- * getting a token for an account whose only rights are at the gateway.
+ * getting a token for an account that has no more than they do.
  */
 export function throughApiServer(kube: Kube, namespace: string): Route {
   let pass: Promise<{ path: string; token: string }> | undefined;
   let renewAtMs = 0;
 
-  async function getPass(): Promise<{ path: string; token: string }> {
-    const service = await gatewayServiceFor(kube, namespace);
-    const { status } = await kube.request<{ status: { token: string } }>(
-      { method: 'POST', path: `${pathOf(SERVICE_ACCOUNTS, { namespace, name: CLIENT_ACCOUNT })}/token` },
+  function tokenFor(name: string): Promise<{ status: { token: string } }> {
+    return kube.request(
+      { method: 'POST', path: `${pathOf(SERVICE_ACCOUNTS, { namespace, name })}/token` },
       { spec: { audiences: [GATEWAY_AUDIENCE], expirationSeconds: TOKEN_SECONDS } },
     );
+  }
+
+  async function getPass(): Promise<{ path: string; token: string }> {
+    const service = await gatewayServiceFor(kube, namespace);
+    const { status } = await tokenFor(ACCOUNTS.user).catch((error: unknown) => {
+      if (hasStatus(error, 403)) return tokenFor(ACCOUNTS.viewer);
+      throw error;
+    });
     renewAtMs = Date.now() + (TOKEN_SECONDS / 2) * 1000;
     return { path: `${pathOf(SERVICES, service)}:http/proxy`, token: status.token };
   }
 
   return async () => {
-    if (!pass || Date.now() >= renewAtMs) pass = getPass();
+    if (!pass || Date.now() >= renewAtMs) {
+      renewAtMs = Infinity;
+      pass = getPass();
+      pass.catch(() => (renewAtMs = 0));
+    }
     const [{ url, options }, { path, token }] = await Promise.all([kube.destination(), pass]);
     return { url: url + path, options, token };
   };

@@ -13,12 +13,12 @@ const REVIEW_LIFETIME_MS = 30_000;
 /** Agents can reach the gateway, and must not be able to pass a flood on to the API server. */
 const MAX_REVIEWS = { running: 4, queued: 256 };
 
-/** An RBAC permission on a subresource that only the gateway serves. */
+/** An RBAC permission. Only the gateway serves the subresources. */
 export interface Permission {
   namespace: string;
-  verb: 'get' | 'create';
-  resource: BlobOwner['kind'];
-  subresource: 'tunnels' | 'blobs';
+  verb: 'get' | 'list' | 'watch' | 'create' | 'patch';
+  resource: BlobOwner['kind'] | 'environments';
+  subresource?: 'tunnels' | 'blobs';
 }
 
 type Review = 'allowed' | 'forbidden' | 'unknown';
@@ -82,7 +82,7 @@ export class Access {
     const { verb, resource, subresource, namespace } = permission;
     throw new HttpError(
       403,
-      `This identity may not ${verb} ${resource}/${subresource} in namespace "${namespace}".`,
+      `This identity may not ${verb} ${resource}${subresource ? `/${subresource}` : ''} in namespace "${namespace}".`,
     );
   }
 
@@ -92,7 +92,13 @@ export class Access {
       .status;
     if (!authenticated || !user || !audiences?.includes(GATEWAY_AUDIENCE)) return 'unknown';
     const { status } = await this.#kube.create(ACCESS_REVIEWS, undefined, {
-      spec: { user: user.username, groups: user.groups, resourceAttributes: { group: GROUP, ...permission } },
+      spec: {
+        user: user.username,
+        uid: user.uid,
+        groups: user.groups,
+        extra: user.extra,
+        resourceAttributes: { group: GROUP, ...permission },
+      },
     });
     return status.allowed ? 'allowed' : 'forbidden';
   }

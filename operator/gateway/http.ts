@@ -9,27 +9,25 @@ import { HttpError } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
 import { claimedIssuer } from '../api/signing.ts';
 import { splice } from '../api/streams.ts';
-import type { Access } from './access.ts';
+import type { Cluster } from './api/context.ts';
+import { serveApi } from './api/index.ts';
 import { serveCdp } from './cdp.ts';
 import { Crowds } from './crowds.ts';
 import type { Judge } from './judge/judge.ts';
 import { serveJudge } from './judge/routes.ts';
-import type { Pods } from './pods.ts';
 import { admitter, parsed, tokenOf, type Admit } from './requests.ts';
 import { serveStore } from './store-routes.ts';
-import type { VolumeStore } from './volume-store.ts';
 
 const MAX_CONNECTIONS_PER_POD = 16;
 const UPGRADE_GRACE_MS = 30_000;
 
 const TUNNEL_ROUTE = '/v1/namespaces/:namespace/rollouts/:name/tunnels/:capability/:mode?';
 
-const tunnelParams = z.object({ capability: capabilitySchema, mode: z.literal(VIEW_ONLY).optional() });
+const tunnelParams = z
+  .object({ capability: capabilitySchema, mode: z.literal(VIEW_ONLY).optional() })
+  .refine(({ capability, mode }) => !mode || capability === 'rfb', 'Only rfb can be view-only.');
 
-export interface Backends {
-  access: Access;
-  store: VolumeStore;
-  pods: Pods;
+export interface Backends extends Cluster {
   judge: Judge;
 }
 
@@ -49,14 +47,20 @@ export async function httpServer(backends: Backends, log: FastifyBaseLogger): Pr
   app.get(HEALTH_PATH, () => ({ ok: true }));
   serveStore(app, backends.access, backends.store);
   await app.register(async (scope) => serveJudge(scope, backends.access, backends.judge));
-  const admit = admitter(backends.access, backends.pods);
-  serveTunnels(app, admit);
-  serveCdp(app, admit);
+  await app.register(async (scope) => {
+    // A sidecar needs none of these, and its agent could make them slow.
+    scope.addHook('onRequest', async (request) => refuseRollouts(request, backends));
+    const admit = admitter(backends.access, backends.pods);
+    serveTunnels(scope, admit);
+    serveCdp(scope, admit);
+    await scope.register((inner) => serveApi(inner, backends));
+  });
   return app;
 }
 
 /** Agents can reach this port, and an outage of the gateway would earn them a retry. */
-function guardAgainstAgents(app: FastifyInstance, { pods }: Backends): void {
+function guardAgainstAgents(app: FastifyInstance, backends: Backends): void {
+  const { pods } = backends;
   const crowds = new Crowds(MAX_CONNECTIONS_PER_POD);
   app.server.on('connection', (socket: Socket) => {
     if (pods.isInRollout(socket)) crowds.admit(socket, socket.remoteAddress ?? '');
@@ -66,13 +70,16 @@ function guardAgainstAgents(app: FastifyInstance, { pods }: Backends): void {
     socket.on('error', () => {}).setTimeout(UPGRADE_GRACE_MS, () => socket.destroy());
   });
 
-  // A sidecar needs neither a Rollout's endpoints nor a review by the API server, which are the two slow things here.
+  // A sidecar has a grant, and never needs a review by the API server.
   app.addHook('onRequest', async (request) => {
-    const isSlow = 'name' in (request.params as object) || claimedIssuer(tokenOf(request)) === 'other';
-    if (isSlow && pods.isInRollout(request.socket)) throw new HttpError(403, "Not for a Rollout's pod.");
+    if (claimedIssuer(tokenOf(request)) === 'other') refuseRollouts(request, backends);
   });
   // Closing drops whatever else a refused caller has sent ahead.
   app.addHook('onError', async (_request, reply) => void reply.header('connection', 'close'));
+}
+
+function refuseRollouts({ socket }: FastifyRequest, { pods }: Backends): void {
+  if (pods.isInRollout(socket)) throw new HttpError(403, "Not for a Rollout's pod.");
 }
 
 function serveTunnels(app: FastifyInstance, admit: Admit): void {
@@ -82,7 +89,7 @@ function serveTunnels(app: FastifyInstance, admit: Admit): void {
   async function preHandler(request: FastifyRequest): Promise<void> {
     if (!request.ws) throw new HttpError(426, 'A tunnel is a WebSocket.');
     const { capability, mode } = parsed(tunnelParams, request.params);
-    const pod = await (await admit(request)).dial(capability, mode === VIEW_ONLY);
+    const pod = await (await admit(request, mode === VIEW_ONLY)).dial(capability);
     dialled.set(request, pod);
     if (request.socket.destroyed) pod.destroy();
     request.socket.once('close', () => pod.destroySoon());

@@ -1,16 +1,17 @@
-// What the gateway's HTTP routes read from a request.
+// What the gateway's HTTP routes read from a request, and who may make it.
 import type { Socket } from 'node:net';
 import type { FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import type { Capability } from '../api/environment.ts';
 import { objectName } from '../api/fields.ts';
-import { TOKEN_HEADER } from '../api/gateway.ts';
+import { tokenIn } from '../api/gateway.ts';
 import { HttpError } from '../api/http.ts';
 import type { ObjectName } from '../api/meta.ts';
-import { isTokenOf, type Access } from './access.ts';
+import { isTokenOf, type Access, type Permission } from './access.ts';
 import type { Pods } from './pods.ts';
 
-const rolloutParams = z.object({ namespace: objectName, name: objectName });
+const namespaceParams = z.object({ namespace: objectName });
+const rolloutParams = namespaceParams.extend({ name: objectName });
 
 export function parsed<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input);
@@ -18,38 +19,48 @@ export function parsed<T>(schema: z.ZodType<T>, input: unknown): T {
   return result.data;
 }
 
-/** For clients that cannot set a header, such as a page's WebSocket. */
 export function tokenInQuery(request: FastifyRequest): string | undefined {
   const { token } = request.query as Record<string, unknown>;
   return typeof token === 'string' ? token : undefined;
 }
 
 export function tokenOf(request: FastifyRequest): string {
-  const bearer = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  return String(request.headers[TOKEN_HEADER] ?? bearer ?? tokenInQuery(request) ?? '');
+  return tokenIn(request.raw);
+}
+
+/** A right in the namespace of a request's path. With `orAgent`, the token of the Rollout in that path will do too. */
+export type Need = Omit<Permission, 'namespace'> & { orAgent?: boolean };
+export type Caller = 'agent' | 'user';
+
+export const TO_ACT: Need = { verb: 'create', resource: 'rollouts', subresource: 'tunnels', orAgent: true };
+const TO_WATCH: Need = { ...TO_ACT, verb: 'get' };
+
+export async function authorize(
+  request: FastifyRequest,
+  { orAgent, ...right }: Need,
+  { access, pods }: { access: Access; pods: Pods },
+): Promise<Caller> {
+  const token = tokenOf(request);
+  const rollout =
+    orAgent && token !== '' ? await pods.find(parsed(rolloutParams, request.params)) : undefined;
+  if (rollout && isTokenOf(rollout, token)) return 'agent';
+  await access.require(token, { ...parsed(namespaceParams, request.params), ...right });
+  return 'user';
 }
 
 /** Checks that a caller may reach the endpoints of the Rollout in its path. */
-export type Admit = (request: FastifyRequest) => Promise<{
-  name: ObjectName;
-  dial: (capability: Capability, viewOnly?: boolean) => Promise<Socket>;
-}>;
+export type Admit = (
+  request: FastifyRequest,
+  viewOnly?: boolean,
+) => Promise<{ name: ObjectName; dial: (capability: Capability) => Promise<Socket> }>;
 
 export function admitter(access: Access, pods: Pods): Admit {
-  return async (request) => {
+  return async (request, viewOnly) => {
+    await authorize(request, viewOnly ? TO_WATCH : TO_ACT, { access, pods });
     const name = parsed(rolloutParams, request.params);
-    const { namespace } = name;
-    const token = tokenOf(request);
     const rollout = await pods.find(name);
-    if (!rollout || !isTokenOf(rollout, token)) {
-      await access.require(token, {
-        namespace,
-        verb: 'create',
-        resource: 'rollouts',
-        subresource: 'tunnels',
-      });
-    }
-    if (!rollout) throw new HttpError(404, `There is no Rollout "${name.name}" in namespace "${namespace}".`);
-    return { name, dial: (capability, viewOnly) => pods.dial(rollout, capability, viewOnly) };
+    if (!rollout)
+      throw new HttpError(404, `There is no Rollout "${name.name}" in namespace "${name.namespace}".`);
+    return { name, dial: (capability) => pods.dial(rollout, capability, viewOnly) };
   };
 }

@@ -34,7 +34,11 @@ export const CRDS: Resource<KubeObject> = {
   plural: 'customresourcedefinitions',
 };
 export const TOKEN_REVIEWS: Resource<{
-  status: { authenticated?: boolean; audiences?: string[]; user?: { username: string; groups?: string[] } };
+  status: {
+    authenticated?: boolean;
+    audiences?: string[];
+    user?: { username: string; uid?: string; groups?: string[]; extra?: object };
+  };
 }> = { apiVersion: 'authentication.k8s.io/v1', plural: 'tokenreviews' };
 export const ACCESS_REVIEWS: Resource<{ status: { allowed: boolean } }> = {
   apiVersion: 'authorization.k8s.io/v1',

@@ -1,4 +1,6 @@
 import { createServer } from 'node:net';
+import { ENVIRONMENTS } from '../api/environment.ts';
+import { EVALS } from '../api/eval.ts';
 import { GATEWAY_PORTS } from '../api/gateway.ts';
 import { ROLLOUTS } from '../api/rollout.ts';
 import { inEachNamespace } from '../api/settings.ts';
@@ -14,15 +16,18 @@ import { VolumeStore } from '../gateway/volume-store.ts';
 import { Cache } from '../kube/cache.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { readJudgeKey, readKey } from './keys.ts';
-import { exitOnSigterm, type Service } from './service.ts';
+import { exitOnSigterm, survivePlaywright, type Service } from './service.ts';
 
 const STORE_MOUNT = '/var/lib/rollyard';
 
 export const run: Service = async (kube, settings, log) => {
   exitOnSigterm();
+  survivePlaywright(log);
   const rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
   const pods = new Pods(rollouts, signer(await readKey('signing-key')));
-  await rollouts.start(loggingFailures(log));
+  const evals = new Cache(kube, EVALS, inEachNamespace(settings));
+  const environments = new Cache(kube, ENVIRONMENTS, inEachNamespace(settings));
+  await Promise.all([rollouts, evals, environments].map((cache) => cache.start(loggingFailures(log))));
   const access = new Access(kube, verifier(await readKey('signing-key.pub')));
   const store = await VolumeStore.open(STORE_MOUNT);
   const judge = new Judge(
@@ -34,7 +39,10 @@ export const run: Service = async (kube, settings, log) => {
   createServer((socket) => socket.destroy()).listen(GATEWAY_PORTS.canary);
   sshServer(await readKey('ssh-host-key'), pods, log).listen(GATEWAY_PORTS.ssh);
   rfbServer(pods, log).listen(GATEWAY_PORTS.rfb);
-  const app = await httpServer({ access, store, pods, judge }, log);
+  const app = await httpServer(
+    { kube, namespaces: settings.namespaces, access, store, pods, judge, rollouts, evals, environments },
+    log,
+  );
   await app.ready();
   app.server.listen(GATEWAY_PORTS.http);
   log.info(GATEWAY_PORTS, 'Listening');

@@ -8,3 +8,8 @@ export type Service = (kube: Kube, settings: Settings, log: Logger) => Promise<v
 export function exitOnSigterm(tidy?: () => Promise<unknown>): void {
   process.once('SIGTERM', () => void Promise.allSettled([tidy?.()]).then(() => process.exit(0)));
 }
+
+/** Playwright can reject outside any call, on what one agent's browser sends. That must not end the other episodes. */
+export function survivePlaywright(log: Logger): void {
+  process.on('unhandledRejection', (err) => log.error({ err }, 'A rejection was not handled'));
+}

@@ -28,7 +28,7 @@ function until<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
 export class Line {
   readonly #dial: Dial;
   readonly #life = new AbortController();
-  readonly signal = this.#life.signal;
+  readonly signal: AbortSignal = this.#life.signal;
   #receivedBytes = 0;
 
   constructor(dial: Dial) {

@@ -23,9 +23,16 @@ const TOOLS_OVER: Record<Capability, (dial: Dial) => Toolbox> = {
 export function toolboxFor({ metadata, status }: Rollout, gateway: Gateway, browser: 'cdp' | 'rfb'): Toolbox {
   const firstOf = (...capabilities: Capability[]): Capability[] =>
     capabilities.filter((capability) => status.endpoints?.[capability]).slice(0, 1);
-  const boxes = [...firstOf('ssh'), ...firstOf(browser, 'cdp', 'rfb')].map((capability) =>
-    TOOLS_OVER[capability](() => gateway.tunnel(metadata, capability)),
+  return toolboxOver([...firstOf('ssh'), ...firstOf(browser, 'cdp', 'rfb')], (capability) =>
+    gateway.tunnel(metadata, capability),
   );
+}
+
+export function toolboxOver(
+  capabilities: readonly Capability[],
+  tunnel: (capability: Capability) => ReturnType<Dial>,
+): Toolbox {
+  const boxes = capabilities.map((capability) => TOOLS_OVER[capability](() => tunnel(capability)));
   return {
     tools: boxes.flatMap(({ tools }) => tools),
     async close() {

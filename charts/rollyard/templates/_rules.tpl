@@ -9,8 +9,11 @@
 - { apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list, watch, create, patch, delete] }
 {{- end -}}
 
+{{/* It writes only for a caller who has the same right. */}}
 {{- define "rollyard.rules.gateway" -}}
-- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [list, watch] }
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [get, list, watch, create, patch] }
+- { apiGroups: [rollyard.dev], resources: [evals, environments], verbs: [list, watch] }
+- { apiGroups: [rollyard.dev], resources: [tasks], verbs: [list] }
 {{- end -}}
 
 {{- define "rollyard.rules.runner" -}}
@@ -26,18 +29,35 @@
 - { apiGroups: [rollyard.dev], resources: [rollouts/status], verbs: [patch] }
 {{- end -}}
 
-{{/* Only the gateway serves these subresources, so the account can do nothing at the API server. */}}
+{{/*
+The CLI shows the gateway a token of one of the next two accounts, each with no more than whoever may get it.
+Only the gateway serves the subresources. `get` on tunnels is a view of the screen.
+*/}}
+{{- define "rollyard.rules.observer" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts, evals, environments], verbs: [get, list, watch] }
+- { apiGroups: [rollyard.dev], resources: [rollouts/tunnels, rollouts/blobs, evals/blobs], verbs: [get] }
+{{- end -}}
+
 {{- define "rollyard.rules.client" -}}
-- { apiGroups: [rollyard.dev], resources: [rollouts/tunnels, tasks/blobs], verbs: [create] }
-- { apiGroups: [rollyard.dev], resources: [rollouts/blobs, tasks/blobs, evals/blobs], verbs: [get] }
+{{ include "rollyard.rules.observer" . }}
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [create, patch] }
+- { apiGroups: [rollyard.dev], resources: [tasks], verbs: [list] }
+- { apiGroups: [rollyard.dev], resources: [rollouts/tunnels], verbs: [create] }
+- { apiGroups: [rollyard.dev], resources: [tasks/blobs], verbs: [get, create] }
 {{- end -}}
 
 {{- define "rollyard.rules.user" -}}
+{{ include "rollyard.rules.client" . }}
 - { apiGroups: [rollyard.dev], resources: [rollouts, tasks, evals], verbs: [get, list, watch, create, update, patch, delete, deletecollection] }
-- { apiGroups: [rollyard.dev], resources: [environments], verbs: [get, list, watch] }
 - { apiGroups: [''], resources: [events], verbs: [list, watch] }
 - { apiGroups: [''], resources: [configmaps], resourceNames: [rollyard], verbs: [get] }
 - { apiGroups: [''], resources: [serviceaccounts/token], resourceNames: [rollyard-client], verbs: [create] }
+{{- end -}}
+
+{{- define "rollyard.rules.viewer" -}}
+{{ include "rollyard.rules.observer" . }}
+- { apiGroups: [''], resources: [configmaps], resourceNames: [rollyard], verbs: [get] }
+- { apiGroups: [''], resources: [serviceaccounts/token], resourceNames: [rollyard-observer], verbs: [create] }
 {{- end -}}
 
 {{/* And elsewhere. */}}
@@ -59,7 +79,7 @@
 {{- end -}}
 
 {{- define "rollyard.rules.userAtHome" -}}
-- { apiGroups: [''], resources: [services/proxy], resourceNames: ['{{ include "rollyard.name" . }}-gateway:http'], verbs: [get, update] }
+- { apiGroups: [''], resources: [services/proxy], resourceNames: ['{{ include "rollyard.name" . }}-gateway:http'], verbs: [get, create, update] }
 {{- end -}}
 
 {{/* Cluster-wide, since the namespaces may not exist yet. It is held only while the hook runs. */}}

@@ -65,4 +65,4 @@ spec:
 {{ include "rollyard.grant" (dict "root" . "name" (print (include "rollyard.clusterName" .) ".gateway")
   "subjects" (include "rollyard.subject" (list . "gateway")) "rules" (include "rollyard.rules.gatewayEverywhere" .)) }}
 {{ include "rollyard.grant" (dict "root" . "name" (print $name "-user-home") "namespace" .Release.Namespace
-  "subjects" (toJson .Values.users) "rules" (include "rollyard.rules.userAtHome" .)) }}
+  "subjects" (concat .Values.users .Values.viewers | default list | toJson) "rules" (include "rollyard.rules.userAtHome" .)) }}

@@ -1,11 +1,11 @@
 {{- /* What each namespace that runs rollouts needs. The names are fixed, so it can have only one release. */ -}}
 {{- range $namespace := include "rollyard.namespaces" . | fromJsonArray }}
-{{- $subjects := dict "user" (toJson $.Values.users) }}
+{{- $subjects := dict "user" (toJson $.Values.users) "viewer" (toJson $.Values.viewers) }}
 {{- range list "controller" "gateway" "runner" }}
 {{- $_ := set $subjects . (include "rollyard.subject" (list $ .)) }}
 {{- end }}
 
-{{- range list "grader" "client" }}
+{{- range list "grader" "client" "observer" }}
 {{- $_ := set $subjects . (list (dict "kind" "ServiceAccount" "name" (print "rollyard-" .) "namespace" $namespace) | toJson) }}
 ---
 apiVersion: v1

@@ -64,23 +64,14 @@ export async function regrade(session: Session, earlier: Rollout, flags: StartFl
   conclude(await rollouts.finished(created, reportWaits()), flags, 'Graded');
 }
 
-async function create(
+function create(
   session: Session,
   task: string,
   flags: StartFlags,
   agent?: RolloutRequest['agent'],
 ): Promise<Rollout> {
-  await session.requireServed();
-  await session.requireTask(task);
-  const spec = {
-    task,
-    agent,
-    args: flags.arg,
-    seed: flags.seed,
-    timeoutSeconds: flags.timeout,
-    judge: judgeIn(flags),
-  };
-  return session.rollouts.create(spec, flags.name);
+  const { name, arg: args, seed, timeout: timeoutSeconds } = flags;
+  return session.create(task, { name, agent, args, seed, timeoutSeconds, judge: judgeIn(flags) });
 }
 
 async function end(
@@ -89,13 +80,12 @@ async function end(
   how: 'submit' | 'cancel',
   answer?: string,
 ): Promise<Rollout> {
-  // A built-in agent submits when it is done, and should not be cut short.
-  const isNeeded = !isFinished(rollout) && !(how === 'submit' && rollout.spec.agent);
-  if (answer !== undefined && !isNeeded)
+  const ended = await rollouts.endIfDue(rollout, how, answer);
+  if (answer !== undefined && answer !== ended.spec.answer)
     throw new Error(
       `Rollout "${rollout.metadata.name}" takes no answer: it has ended, or has an agent of its own.`,
     );
-  return rollouts.finished(isNeeded ? await rollouts.end(rollout, how, answer) : rollout, reportWaits());
+  return rollouts.finished(ended, reportWaits());
 }
 
 /** Left alone, a Rollout whose work never arrived would time out, and be graded as if that were the answer. */

@@ -1,10 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import open from 'open';
 import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { isFinished, isOpen, type Rollout } from '../../api/rollout.ts';
-import type { OutputFlags } from '../flags.ts';
+import { browse, type BrowseFlags } from '../browse.ts';
 import { reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
 import { serveViewer, type Subject } from '../viewer/server.ts';
@@ -34,7 +33,7 @@ function requireScreen(rollout: Rollout): void {
 export async function watch(
   session: Session,
   name: string,
-  flags: OutputFlags & { control?: boolean; port?: number; open: boolean },
+  flags: BrowseFlags & { control?: boolean },
 ): Promise<void> {
   const { rollouts } = session;
   const { control = false, port = 0 } = flags;
@@ -62,9 +61,7 @@ export async function watch(
   };
   const script = await readFile(join(import.meta.dirname, 'viewer.js'), 'utf8');
   const site = await serveViewer(subject, script, port);
-  console.log(flags.output ? JSON.stringify({ url: site.url }) : site.url);
-  // Without a browser, the printed address is all there is to offer.
-  if (flags.open && process.stdout.isTTY) await open(site.url).catch(() => {});
+  await browse({ url: site.url }, flags);
 
   try {
     rollout = await rollouts.finished(rollout);

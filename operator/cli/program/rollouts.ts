@@ -73,6 +73,21 @@ export function addRolloutCommands(root: Command): void {
     .action(loading(async () => (await import('../commands/watch.ts')).watch));
 
   root
+    .command('mcp <name>')
+    .description("Offer a Rollout's prompt and tools to an MCP client, over standard input and output.")
+    .action(loading(async () => (await import('../commands/mcp.ts')).mcp));
+
+  root
+    .command('ui')
+    .description(
+      'Open the dashboard, signed in. Its address also serves the HTTP API, until you press Ctrl-C.',
+    )
+    .option('--port <port>', 'the port, instead of any free one', wholeNumber)
+    .option('--no-open', 'only print the address')
+    .addOption(output('the addresses and the token'))
+    .action(loading(async () => (await import('../commands/ui.ts')).ui));
+
+  root
     .command('logs <name>')
     .description("Print the grader's log of a finished Rollout.")
     .action(loading(async () => (await import('../commands/logs.ts')).logs));

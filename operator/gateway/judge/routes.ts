@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { JUDGE_PATH, questionSchema } from '../../api/judge.ts';
 import { MiB } from '../../api/limits.ts';
 import type { Access } from '../access.ts';
+import { hangUpOf } from '../api/context.ts';
 import { parsed, tokenOf } from '../requests.ts';
 import type { Judge } from './judge.ts';
 
@@ -25,8 +26,6 @@ export function serveJudge(app: FastifyInstance, access: Access, judge: Judge): 
 
   app.post(JUDGE_PATH, { bodyLimit: MAX_QUESTION_BYTES }, (request, reply) => {
     const { writes } = access.requireGrant(tokenOf(request));
-    const hangUp = new AbortController();
-    reply.raw.once('close', () => hangUp.abort());
-    return judge.rule(parsed(questionSchema, request.body), writes.id, hangUp.signal);
+    return judge.rule(parsed(questionSchema, request.body), writes.id, hangUpOf(reply));
   });
 }

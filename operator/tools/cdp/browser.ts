@@ -8,14 +8,22 @@ import * as z from 'zod';
 import { send } from '../../api/http.ts';
 import { KiB, MiB } from '../../api/limits.ts';
 import { LOOPBACK_PORTS } from '../../api/sidecar.ts';
-import { Link, type Dial, type Line } from '../link.ts';
+import { Line, Link, type Dial } from '../link.ts';
 
 /** Chromium refuses any Host but an address or localhost. */
 const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
 const MAX_VERSION_BYTES = 16 * KiB;
-const MAX_MESSAGE_BYTES = 4 * MiB;
-/** Playwright would keep these, and nothing here reads them. */
-const UNWANTED = new Set(['Runtime.consoleAPICalled', 'Runtime.exceptionThrown', 'Log.entryAdded']);
+
+interface Filter {
+  maxMessageBytes: number;
+  unwanted: readonly string[];
+}
+
+/** Playwright would keep these events, and no tool reads them. */
+const FOR_TOOLS: Filter = {
+  maxMessageBytes: 4 * MiB,
+  unwanted: ['Runtime.consoleAPICalled', 'Runtime.exceptionThrown', 'Log.entryAdded'],
+};
 
 const crashed = new WeakSet<Page>();
 
@@ -39,7 +47,27 @@ export async function currentPage(browser: Browser): Promise<Page> {
   return replacement;
 }
 
+/** For a user's own Playwright code, which gets all that Chromium sends. */
+export function connectBrowser(dial: Dial): Promise<Browser> {
+  return attach(new Line(dial), { maxMessageBytes: 256 * MiB, unwanted: [] }, Infinity);
+}
+
 async function connect(line: Line, maxBytesPerCall?: number): Promise<Browser> {
+  const browser = await attach(line, FOR_TOOLS, maxBytesPerCall);
+  const watch = (page: Page): void => void page.once('crash', () => crashed.add(page));
+  for (const context of browser.contexts()) {
+    context.on('page', watch).pages().forEach(watch);
+    // A dialog blocks its page, and whoever caused it meant to go on.
+    context.on('dialog', (dialog) => void dialog.accept().catch(() => {}));
+  }
+  return browser;
+}
+
+async function attach(
+  line: Line,
+  { maxMessageBytes, unwanted }: Filter,
+  maxBytesPerCall?: number,
+): Promise<Browser> {
   // Playwright is large, and a process that never meets a browser need not load it.
   const { chromium } = await import('playwright-core');
   const path = await debuggerPath(await line.dial());
@@ -49,21 +77,13 @@ async function connect(line: Line, maxBytesPerCall?: number): Promise<Browser> {
     perMessageDeflate: false,
     // Playwright loses track of a page unless its promises run between one message and the next.
     allowSynchronousEvents: false,
-    maxPayload: MAX_MESSAGE_BYTES,
+    maxPayload: maxMessageBytes,
   });
   socket.on('error', ({ message }) => line.hangUp(`The connection to the browser failed: ${message}.`));
-  const transport = transportOver(socket, line);
+  const transport = transportOver(socket, line, unwanted);
   await once(socket, 'open');
   line.watch(tunnel, maxBytesPerCall);
-
-  const browser = await chromium.connectOverCDP(transport, { noDefaults: true });
-  const watch = (page: Page): void => void page.once('crash', () => crashed.add(page));
-  for (const context of browser.contexts()) {
-    context.on('page', watch).pages().forEach(watch);
-    // A dialog blocks its page, and whoever caused it meant to go on.
-    context.on('dialog', (dialog) => void dialog.accept().catch(() => {}));
-  }
-  return browser;
+  return chromium.connectOverCDP(transport, { noDefaults: true });
 }
 
 async function debuggerPath(tunnel: Duplex): Promise<string> {
@@ -79,7 +99,7 @@ async function debuggerPath(tunnel: Duplex): Promise<string> {
   }
 }
 
-function transportOver(socket: WebSocket, line: Line): ConnectOverCDPTransport {
+function transportOver(socket: WebSocket, line: Line, unwanted: readonly string[]): ConnectOverCDPTransport {
   const transport: ConnectOverCDPTransport = {
     send: (message) => socket.send(JSON.stringify(message)),
     close: () => line.hangUp(),
@@ -89,7 +109,7 @@ function transportOver(socket: WebSocket, line: Line): ConnectOverCDPTransport {
   socket.on('message', (data: Buffer) => {
     try {
       const message = JSON.parse(data.toString()) as { method: string };
-      if (!line.signal.aborted && !UNWANTED.has(message.method)) transport.onmessage?.(message);
+      if (!line.signal.aborted && !unwanted.includes(message.method)) transport.onmessage?.(message);
     } catch {
       line.hangUp('The browser sent something other than CDP.');
     }

@@ -26,12 +26,22 @@ export async function actAndLook(dial: Dial, action: Action, signal: AbortSignal
     return await link.use(signal, CALL_MS + (action.takesMs ?? 0), async ([actor, camera]) => {
       await action.perform(actor);
       await settle(actor);
-      camera.request('all');
-      return new Picture(camera.screen, decodeZrle(camera.screen, await camera.nextUpdate())).toPng();
+      return pictureOf(camera);
     });
   } finally {
     link.close();
   }
+}
+
+/** A PNG of the screen as it is, still or not. */
+export async function look(dial: Dial, signal: AbortSignal): Promise<Buffer> {
+  const link = new Link(dial, join);
+  return link.use(signal, CALL_MS, pictureOf).finally(() => link.close());
+}
+
+async function pictureOf(camera: Desktop): Promise<Buffer> {
+  camera.request('all');
+  return new Picture(camera.screen, decodeZrle(camera.screen, await camera.nextUpdate())).toPng();
 }
 
 async function join(line: Line): Promise<Desktop> {

@@ -12,7 +12,7 @@ const MAX_FILE_BYTES = 2 * MiB;
 const LIMIT_MS = 30_000;
 
 // Each takes a path first. Opening anything but a regular file could block for ever.
-const REGULAR = `[[ -f $1 || ! -e $1 ]] || { printf '%s is not a regular file.' "$1" >&2; exit 1; }`;
+export const REGULAR_ONLY = `[[ -f $1 || ! -e $1 ]] || { printf '%s is not a regular file.' "$1" >&2; exit 1; }`;
 const READ_WHOLE = `head -c ${MAX_FILE_BYTES + 1} -- "$1"`;
 const READ_FROM_LINE = `
 start=$(set -o pipefail; head -c ${PNG_SIGNATURE.length} -- "$1" | base64) || exit
@@ -20,12 +20,16 @@ if [[ $start == ${PNG_SIGNATURE.toString('base64')} ]]; then ${READ_WHOLE}
 else tail -n "+$2" -- "$1" | head -c ${MAX_TEXT_LENGTH + 1}; fi`;
 const WRITE = 'mkdir -p -- "${1%/*}/" && head -c "$2" >"$1"';
 
-const path = z
+export const filePath = z
   .string()
   .min(1)
   .max(MAX_PATH_LENGTH)
   .refine((text) => !text.includes('\0'), 'A path cannot hold a NUL')
   .describe('Absolute, or relative to /workspace.');
+
+export function inWorkspace(path: string): string {
+  return path.startsWith('/') ? path : `/workspace/${path}`;
+}
 
 export function fileTools(workspace: Workspace): Tool[] {
   async function onFile(
@@ -35,8 +39,8 @@ export function fileTools(workspace: Workspace): Tool[] {
   ): Promise<Buffer> {
     const { code, output, errors } = await workspace.run(
       {
-        source: `${REGULAR}\n${source}`,
-        args: [file.startsWith('/') ? file : `/workspace/${file}`, ...args],
+        source: `${REGULAR_ONLY}\n${source}`,
+        args: [inWorkspace(file), ...args],
         input,
         maxBytes: MAX_FILE_BYTES,
         limitMs: LIMIT_MS,
@@ -59,7 +63,7 @@ export function fileTools(workspace: Workspace): Tool[] {
         `Reads a text file, up to ${MAX_TEXT_LENGTH} bytes at a time. ` +
         `Shows a PNG of up to ${inMiB(MAX_FILE_BYTES)} and ${MAX_SIDE} pixels a side as an image.`,
       input: z.strictObject({
-        path,
+        path: filePath,
         offset: z.int().min(0).default(1).describe('The first line to read, counting from 1.'),
         limit: z.int().min(1).optional().describe('The most lines to read.'),
       }),
@@ -72,7 +76,7 @@ export function fileTools(workspace: Workspace): Tool[] {
     defineTool({
       name: 'write_file',
       description: 'Creates or replaces a text file, and makes any folders that it needs.',
-      input: z.strictObject({ path, content: z.string().describe('The whole of the file.') }),
+      input: z.strictObject({ path: filePath, content: z.string().describe('The whole of the file.') }),
       async run({ path, content }, signal) {
         const bytes = Buffer.from(content);
         await write(path, bytes, signal);
@@ -83,7 +87,7 @@ export function fileTools(workspace: Workspace): Tool[] {
       name: 'edit_file',
       description: `Replaces one piece of text in a file of up to ${inMiB(MAX_FILE_BYTES)}.`,
       input: z.strictObject({
-        path,
+        path: filePath,
         old: z.string().min(1).describe('Text that occurs exactly once in the file, white space included.'),
         new: z.string().describe('What to put in its place.'),
       }),

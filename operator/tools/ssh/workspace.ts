@@ -33,7 +33,7 @@ export class Workspace {
   readonly #link: Link<Client>;
 
   constructor(dial: Dial) {
-    this.#link = new Link(dial, connect);
+    this.#link = sshLink(dial);
   }
 
   run(script: Script, signal: AbortSignal): Promise<Outcome> {
@@ -58,10 +58,14 @@ export class Workspace {
   }
 }
 
-async function connect(line: Line): Promise<Client> {
+export function sshLink(dial: Dial, maxBytesPerCall?: number): Link<Client> {
+  return new Link(dial, (line) => connect(line, maxBytesPerCall));
+}
+
+async function connect(line: Line, maxBytesPerCall?: number): Promise<Client> {
   const tunnel = await line.dial();
   const loggingIn = logIn(tunnel);
-  line.watch(tunnel);
+  line.watch(tunnel, maxBytesPerCall);
   return (await loggingIn).on('error', () => line.hangUp('The ssh connection failed.'));
 }
 

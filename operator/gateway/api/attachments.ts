@@ -1,0 +1,39 @@
+import { HttpError } from '../../api/http.ts';
+import type { ObjectName } from '../../api/meta.ts';
+import { isOpen, type Rollout } from '../../api/rollout.ts';
+import { Endpoints } from '../../client/endpoints.ts';
+import { unlessLost } from '../../client/grade.ts';
+import { notFound, type Cluster } from './context.ts';
+
+/** The gateway's own connections to each Rollout that is driven over HTTP. They last as long as it is open. */
+export class Attachments {
+  readonly #cluster: Pick<Cluster, 'pods'>;
+  readonly #byUID = new Map<string, Endpoints>();
+
+  constructor(cluster: Pick<Cluster, 'pods' | 'rollouts'>) {
+    this.#cluster = cluster;
+    cluster.rollouts.onChange((rollout, change) => {
+      if (change === 'present' && isOpen(rollout)) return;
+      this.#byUID
+        .get(rollout.metadata.uid)
+        ?.close()
+        .catch(() => {});
+      this.#byUID.delete(rollout.metadata.uid);
+    });
+  }
+
+  async to(name: ObjectName): Promise<{ rollout: Rollout; endpoints: Endpoints }> {
+    const { pods } = this.#cluster;
+    const rollout = await pods.find(name);
+    if (!rollout) throw notFound('Rollout', name);
+    if (!isOpen(unlessLost(rollout))) {
+      const state = rollout.status.phase === 'Ready' ? 'ending' : rollout.status.phase;
+      throw new HttpError(409, `Rollout "${name.name}" is ${state}, and takes actions only while Ready.`);
+    }
+    const { uid } = rollout.metadata;
+    const endpoints =
+      this.#byUID.get(uid) ?? new Endpoints(rollout, (capability) => pods.dial(rollout, capability));
+    this.#byUID.set(uid, endpoints);
+    return { rollout, endpoints };
+  }
+}

@@ -1,0 +1,45 @@
+// The one catalogue of the HTTP API's errors.
+import * as z from 'zod';
+import { HttpError, messageOf } from '../../api/http.ts';
+import { NoReward } from '../../client/grade.ts';
+import { GatewayDown } from '../../tools/tool.ts';
+
+const CODES = {
+  400: 'BadRequest',
+  401: 'Unauthenticated',
+  403: 'Forbidden',
+  404: 'NotFound',
+  409: 'Conflict',
+  413: 'TooLarge',
+  422: 'Refused',
+  424: 'NoReward',
+  429: 'TooManyRequests',
+  502: 'Unreachable',
+} as const;
+type Status = keyof typeof CODES;
+
+/** It has no `reward`, so a careless caller cannot take a fault for a score. */
+export const errorSchema = z.object({
+  error: z.enum(CODES).describe('Goes with the HTTP status.'),
+  message: z.string().describe('The cause, for a person.'),
+  name: z.string().optional().describe("With `NoReward`: the Rollout's name."),
+  phase: z.string().optional().describe('With `NoReward`: Failed or Cancelled.'),
+  reason: z.string().optional().describe("With `NoReward`: the Rollout's reason."),
+});
+
+export function answerTo(error: unknown): { status: Status; body: z.infer<typeof errorSchema> } {
+  if (error instanceof GatewayDown) return answerTo(error.cause);
+  const message = messageOf(error);
+  if (error instanceof NoReward) {
+    const { metadata, status } = error.rollout;
+    return {
+      status: 424,
+      body: { error: CODES[424], message, name: metadata.name, phase: status.phase, reason: status.reason },
+    };
+  }
+  const given =
+    error instanceof HttpError ? error.status : ((error as { statusCode?: number }).statusCode ?? 502);
+  // A sidecar says 410 once the agent's time is over.
+  const status = given in CODES ? (given as Status) : given === 410 ? 409 : given < 500 ? 400 : 502;
+  return { status, body: { error: CODES[status], message } };
+}

@@ -1,0 +1,95 @@
+// The HTTP API: a thin layer over the same Rollouts, rights and tools as every other way in.
+import swagger from '@fastify/swagger';
+import type { FastifyInstance } from 'fastify';
+import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
+import manifest from '../../../package.json' with { type: 'json' };
+import { OPENAPI_PATH } from '../../api/gateway.ts';
+import { HttpError, messageOf } from '../../api/http.ts';
+import { MiB } from '../../api/limits.ts';
+import { authorize, parsed, type Need } from '../requests.ts';
+import { serveActions, serveFiles } from './actions.ts';
+import { Attachments } from './attachments.ts';
+import { inNamespace, NAMESPACE, type Api, type Cluster } from './context.ts';
+import { answerTo, errorSchema } from './errors.ts';
+import { serveEvents } from './events.ts';
+import { serveLifecycle } from './lifecycle.ts';
+import { serveLists } from './lists.ts';
+import { serveMcp } from './mcp.ts';
+
+const MAX_BODY_BYTES = 4 * MiB;
+
+const OPENAPI = {
+  openapi: '3.1.0',
+  info: { title: 'Rollyard', version: manifest.version },
+  components: { securitySchemes: { token: { type: 'http' as const, scheme: 'bearer' } } },
+  security: [{ token: [] }],
+};
+
+export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<void> {
+  const api: Api = app
+    .setValidatorCompiler(validatorCompiler)
+    .setSerializerCompiler(serializerCompiler)
+    .withTypeProvider();
+  guard(api, cluster);
+  api.setErrorHandler((error, _request, reply) => {
+    const { status, body } = answerTo(error);
+    return reply.code(status).type('application/json').send(body);
+  });
+  await api.register(swagger, { openapi: OPENAPI, transform: jsonSchemaTransform });
+  api.get(OPENAPI_PATH, { schema: { hide: true } }, () => api.swagger());
+
+  const attachments = new Attachments(cluster);
+  serveFiles(api, attachments);
+  await api.register(async (scope: Api) => {
+    takeJson(scope);
+    serveLifecycle(scope, cluster);
+    serveActions(scope, attachments);
+    serveMcp(scope, cluster, attachments);
+    serveLists(scope, cluster);
+    serveEvents(scope, cluster);
+  });
+}
+
+function guard(api: Api, cluster: Cluster): void {
+  api.addHook('onRoute', (route) => {
+    if (!route.url.startsWith(NAMESPACE)) return;
+    if (!route.config?.needs) throw new Error(`${route.url} does not say who may use it.`);
+    const { response, ...schema } = route.schema ?? {};
+    route.schema = {
+      description: describe(route.config.needs),
+      ...schema,
+      response: { ...(response as object), default: errorSchema },
+    };
+  });
+  api.addHook('onRequest', async (request, reply) => {
+    reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+    const { needs } = request.routeOptions.config;
+    if (!needs) return;
+    request.caller = await authorize(request, needs, cluster);
+    const { namespace } = parsed(inNamespace, request.params);
+    if (!cluster.namespaces.includes(namespace))
+      throw new HttpError(404, `Rollyard does not serve namespace "${namespace}".`);
+  });
+}
+
+function describe({ verb, resource, subresource, orAgent }: Need): string {
+  const right = `${verb} ${[resource, subresource].filter(Boolean).join('/')}`;
+  return `Needs \`${right}\`${orAgent ? ", or the Rollout's own token" : ''}.`;
+}
+
+/** Whatever its type, since `curl -d` calls a body a form. */
+function takeJson(api: Api): void {
+  api.removeAllContentTypeParsers();
+  api.addContentTypeParser(
+    '*',
+    { parseAs: 'string', bodyLimit: MAX_BODY_BYTES },
+    async (_request: unknown, body: string) => {
+      try {
+        return body === '' ? {} : (JSON.parse(body) as unknown);
+      } catch (error) {
+        throw new HttpError(400, `The body is not JSON: ${messageOf(error)}`);
+      }
+    },
+  );
+  api.addHook('preValidation', async (request) => void (request.body ??= {}));
+}

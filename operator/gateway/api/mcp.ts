@@ -1,0 +1,31 @@
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { mcpServer } from '../../mcp/server.ts';
+import { authorize, TO_ACT } from '../requests.ts';
+import type { Attachments } from './attachments.ts';
+import { hangUpOf, named, ROLLOUT, type Api, type Cluster } from './context.ts';
+import { submitAsAgent } from './lifecycle.ts';
+
+/** Streamable HTTP, with no session: each request stands alone, so any gateway can take it. */
+export function serveMcp(api: Api, cluster: Cluster, attachments: Attachments): void {
+  api.route({
+    method: ['POST', 'GET', 'DELETE'],
+    url: `${ROLLOUT}/mcp`,
+    config: { needs: TO_ACT },
+    schema: { hide: true, params: named },
+    async handler(request, reply) {
+      const { method, params, body } = request;
+      const { rollout, endpoints } = await attachments.to(params);
+      const submit = async (answer?: string): Promise<void> => {
+        await authorize(request, { verb: 'patch', resource: 'rollouts', orAgent: true }, cluster);
+        await submitAsAgent(cluster, rollout, answer);
+      };
+      const handler = createMcpHandler(() =>
+        mcpServer({ prompt: rollout.status.prompt ?? '', endpoints, submit }),
+      );
+      reply.raw.once('close', () => void handler.close());
+      const headers = request.headers as Record<string, string>;
+      const asked = new Request('http://gateway/mcp', { method, headers, signal: hangUpOf(reply) });
+      return reply.send(await handler.fetch(asked, method === 'POST' ? { parsedBody: body } : {}));
+    },
+  });
+}
