@@ -1,7 +1,13 @@
 // The gateway on a loopback port, through the API server, with the kubeconfig's rights.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, ServerResponse, type ClientRequest, type IncomingMessage } from 'node:http';
+import {
+  createServer,
+  ServerResponse,
+  type ClientRequest,
+  type IncomingMessage,
+  type Server,
+} from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { digestOf } from '../api/digest.ts';
@@ -16,7 +22,10 @@ const PASSED_HEADERS =
   /^(accept.*|content-.*|idempotency-key|if-none-match|mcp-.*|sec-websocket-.*|upgrade)$/;
 
 /** Other users of the machine, and other pages, can reach loopback. Only a caller with the token borrows the rights. */
-export async function serveProxy(route: Route, port: number): Promise<{ url: string; token: string }> {
+export async function serveProxy(
+  route: Route,
+  port: number,
+): Promise<{ url: string; token: string; server: Server }> {
   const token = randomBytes(24).toString('base64url');
 
   async function forward(
@@ -62,7 +71,7 @@ export async function serveProxy(route: Route, port: number): Promise<{ url: str
     )
     .on('upgrade', (request, socket: Socket) => void upgrade(request, socket));
   await once(server.listen(port, LOOPBACK), 'listening');
-  return { url: httpUrl(LOOPBACK, (server.address() as AddressInfo).port), token };
+  return { url: httpUrl(LOOPBACK, (server.address() as AddressInfo).port), token, server };
 }
 
 /** With "..", a caller could climb out of the gateway's path, and use the kubeconfig on the API server itself. */

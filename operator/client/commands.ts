@@ -41,9 +41,14 @@ export class Commands {
 
   async exec(command: string, options: ExecOptions = {}): Promise<ExecResult> {
     const { stdin = '', timeoutSeconds = DEFAULT_SECONDS, maxBytes = 64 * MiB, signal } = options;
-    const channel = await this.#open(command, signal);
+    // ssh2 sends no signal once it has ended a command's input, so the pod ends it instead.
+    const length = Buffer.byteLength(stdin);
+    const channel = await this.#open(
+      `exec <${length > 0 ? ` <(head -c ${length})` : '/dev/null'}; ${command}`,
+      signal,
+    );
     const [stdout, stderr] = [keep(channel, maxBytes), keep(channel.stderr, maxBytes)];
-    channel.end(stdin);
+    if (length > 0) channel.write(stdin);
 
     const ending = Promise.withResolvers<number | null>();
     const giveUp = (): void => {
@@ -73,7 +78,7 @@ export class Commands {
   /** Rejects if the file cannot be opened. If it cannot be read to its end, the stream fails. */
   async read(path: string): Promise<Readable> {
     const channel = await this.#open(onFile(path, `[[ -e $1 ]] || exit ${NO_SUCH_FILE}; cat -- "$1"`));
-    const success = succeeds(channel.end(), path);
+    const success = succeeds(channel, path);
     success.catch(() => {});
     const chunks: AsyncIterator<Buffer> = channel.iterator({ destroyOnReturn: false });
     const first = await chunks.next();
@@ -95,10 +100,7 @@ export class Commands {
     try {
       await Promise.race([succeeds(channel, path), cutShort]);
       // Unlike a rename, this keeps the mode of a file that is there.
-      await succeeds(
-        (await this.#open(onFile(path, `cat ${draft} >"$1" && rm ${draft}`))).end().resume(),
-        path,
-      );
+      await succeeds((await this.#open(onFile(path, `cat ${draft} >"$1" && rm ${draft}`))).resume(), path);
     } catch (error) {
       kill(channel);
       await this.exec(onFile(path, `rm -f ${draft}`)).catch(() => {});

@@ -1,5 +1,5 @@
 // The manual's examples, run as they stand.
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { afterAll, expect, test } from '@jest/globals';
 import { folderWith } from '../support/folders.ts';
 import { attempt } from '../support/site.ts';
@@ -24,6 +24,7 @@ test('a Rollout with kubectl alone', async () => {
 test.each([
   ['writing a task', 'docs/tasks.md', folderWith()],
   ['bringing an image', 'docs/images.md', '.'],
+  ['the HTTP API', 'docs/http.md', '.'],
 ])('the guide to %s', async (_topic, page, folder) => {
   const { stdout, stderr, exitCode } = await sh(`cd ${folder}\n${blocksIn(page, 'sh').join('')}`);
   expect({ stderr, exitCode }).toMatchObject({ exitCode: 0 });
@@ -36,6 +37,27 @@ test("the image guide's settings are ones that the API server knows", async () =
   expect(await sh('kubectl apply --dry-run=server --validate=strict -f -', manifest)).toMatchObject({
     exitCode: 0,
   });
+});
+
+test("the client's example has no type error, and runs, in a project that depends on the package", async () => {
+  const compilerOptions = {
+    strict: true,
+    module: 'nodenext',
+    target: 'esnext',
+    noEmit: true,
+    skipLibCheck: true,
+    types: ['node'],
+  };
+  const project = folderWith({
+    'package.json': '{"type": "module"}',
+    'tsconfig.json': JSON.stringify({ compilerOptions }),
+    'main.ts': `${blocksIn('docs/client.md', 'ts')[0]}// @ts-expect-error\nconst _wrong = (): string => todo.seed;\n`,
+  });
+  mkdirSync(`${project}/node_modules`);
+  symlinkSync(process.cwd(), `${project}/node_modules/rollyard`);
+  symlinkSync(`${process.cwd()}/node_modules/@types`, `${project}/node_modules/@types`);
+  const { stdout } = await sh(`node_modules/.bin/tsc -p ${project}; node ${project}/main.ts`);
+  expect(`${stdout}\n`).toBe(blocksIn('docs/client.md', 'text')[0]);
 });
 
 test('a small Task with kubectl', async () => {

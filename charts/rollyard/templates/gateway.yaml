@@ -20,7 +20,9 @@
             - { name: keys, mountPath: /run/rollyard/keys, readOnly: true }
             - { name: judge, mountPath: /run/rollyard/judge, readOnly: true }
             - { name: store, mountPath: /var/lib/rollyard }
+            - { name: tmp, mountPath: /tmp }
       volumes:
+        - { name: tmp, emptyDir: { sizeLimit: 256Mi } }
         - { name: keys, secret: { secretName: {{ $name }}-keys } }
         - name: judge
           projected:
