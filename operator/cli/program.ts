@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addEvalCommands, addEitherCommands } from './program/evals.ts';
+import { addHudCommand } from './program/hud.ts';
 import { addRolloutCommands } from './program/rollouts.ts';
 import { addTaskCommands } from './program/tasks.ts';
 
@@ -25,6 +26,7 @@ Examples:
 
   addRolloutCommands(root.commandsGroup('Rollouts:'));
   addEvalCommands(root.commandsGroup('Evals:'));
+  addHudCommand(root);
   addEitherCommands(root.commandsGroup('Either (as NAME, or eval/NAME or rollout/NAME):'));
   addTaskCommands(root.commandsGroup('Tasks:'));
   return root.commandsGroup('Help:').helpCommand(true);
