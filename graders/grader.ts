@@ -10,6 +10,9 @@ import type { Rooms } from './sidecar/rooms.ts';
 /** Where a submission keeps the text that was given with it. */
 export const ANSWER_FILE = '.rollyard-answer';
 
+/** The Task's own code came to no verdict. Whether that is a 0 or a fault depends on how it takes doing nothing. */
+export class NoVerdict extends Error {}
+
 /** Regular files by their relative, slash-separated path. */
 export type Files = ReadonlyMap<string, Buffer>;
 
@@ -18,7 +21,7 @@ export interface Material {
   /** The Task's `grader.options`, which only the grader can validate. */
   options: unknown;
   args: Args;
-  /** Empty for a grader that needs `script`, whose hidden files may be too large to hold. */
+  /** Empty unless the grader `holdsHiddenFiles`. */
   hidden: Files;
 }
 
@@ -76,7 +79,7 @@ export interface Grading {
    * rejects. Actions still on their way count only if the agent submitted in time.
    */
   freeze?(ending: { inTime: boolean }): Promise<{ submission: Files; events: Buffer }>;
-  /** Resolves for every submission, however bad. A rejection is a fault, and gives no reward. */
+  /** Resolves for every submission, however bad. A rejection, other than `NoVerdict`, is a fault and gives no reward. */
   grade(submission: Files, tools: GradingTools): Promise<Verdict>;
 }
 
@@ -91,4 +94,9 @@ export interface Grader {
   warmUp?(): void | Promise<void>;
   /** Runs while a client waits for Ready. Throws a `Fault` if the Task cannot be graded. */
   setup(episode: Episode, tools: SetupTools): Grading | Promise<Grading>;
+}
+
+/** A check script's may be too large for memory, and go straight to its sandbox. */
+export function holdsHiddenFiles(grader: Grader | undefined): boolean {
+  return !grader?.needs.includes('script');
 }

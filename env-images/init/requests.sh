@@ -1,3 +1,4 @@
+#!/bin/bash
 # Shared by each process 1 that takes the sidecar's requests. graders/sidecar/pipes.ts is the other end.
 set -u
 # The agent is the same user, and may send any signal. Unlike an ignored one, a trap is not inherited.

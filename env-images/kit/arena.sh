@@ -1,7 +1,7 @@
+#!/opt/rollyard/bash -p
 # Process 1 of `arena`, where the code under test runs, as graders/sidecar/rooms.ts and untrusted.sh ask.
 . /opt/rollyard/share/requests.sh
 open_pipes /run/rollyard/arena ''
-limits=$(ulimit -Sa && ulimit -Ha)
 
 answer() {
   local command
@@ -23,14 +23,9 @@ take_calls() {
   while read -r call; do answer "$call" & done <>/run/rollyard/calls/queue
 }
 
-# Leaves a fresh copy of the submission and nothing else. Replies with 0 if that worked.
+# Makes /workspace a fresh copy of the submission. Replies with 0 if that worked.
 reset() {
-  local scratch=(/workspace /tmp /dev/shm)
-  find "${scratch[@]}" -mindepth 1 -type d ! -perm -700 -exec chmod u+rwx {} \;
-  # A process may lower the limits of any other of its user's.
-  [ "$(ulimit -Sa && ulimit -Ha)" = "$limits" ] &&
-    find "${scratch[@]}" -mindepth 1 -delete &&
-    cp -R /submission/. /workspace
+  find /workspace -mindepth 1 -delete && cp -R /submission/. /workspace
   local code=$?
   take_calls 3<&- 4>&- &>/dev/null &
   echo $code >&4

@@ -1,13 +1,13 @@
+#!/opt/rollyard/bash -p
 # Process 1 of a `sandbox` that runs a check script, as graders/sidecar/rooms.ts asks.
 . /opt/rollyard/share/requests.sh
-calls=/run/rollyard/calls
-mkfifo -m 0660 $calls/queue
+mkfifo -m 0660 /run/rollyard/calls/queue
 open_pipes /run/rollyard/sandbox '5>output' output
 export ROLLYARD_VERDICT=/tmp/rollyard-verdict
 
 # Takes the time limit, the command and variables. Replies with the exit code.
 run() {
-  rm -rf $ROLLYARD_VERDICT $calls/used
+  rm -rf $ROLLYARD_VERDICT
   timeout -s KILL "$1" env "${@:3}" /opt/rollyard/share/in-image.sh /check/hidden bash -c "$2" \
     </dev/null >&5 2>&1 3<&- 4>&- 5>&-
   local code=$?
@@ -15,9 +15,8 @@ run() {
   echo $code >&4
 }
 
-# Replies with whether the arena was called, and with the verdict.
+# Replies with the verdict.
 report() {
-  [ -e $calls/used ] && echo called || echo idle
   [ -f $ROLLYARD_VERDICT ] && head -c 1M $ROLLYARD_VERDICT | base64 -w 0
   echo
 } >&4

@@ -1,10 +1,11 @@
 #!/opt/rollyard/bin/bash -p
-# untrusted COMMAND...: runs a command in the arena's /workspace, with this one's input, output and exit code.
-(($#)) || { echo 'Usage: untrusted COMMAND [ARGUMENT...]' >&2 && exit 2; }
+# untrusted [-i] COMMAND...: runs a command in the arena's /workspace, with this one's output and exit code.
+# Without -i it gets no input, or it would swallow that of a loop around it.
+if [ "$1" = -i ]; then shift; else exec </dev/null; fi
+(($#)) || { echo 'Usage: untrusted [-i] COMMAND [ARGUMENT...]' >&2 && exit 2; }
 PATH=/opt/rollyard/bin
 call=/run/rollyard/calls/$$.$SRANDOM
 umask 007
-: >/run/rollyard/calls/used
 mkdir "$call"
 mkfifo "$call"/{in,out,err,code,caller}
 printf '%s\0' "$@" >"$call/command"

@@ -14,7 +14,7 @@ import {
 import { parseOptions } from '../options.ts';
 import type { ScriptRun } from '../sidecar/rooms.ts';
 import { isWithin, requireRoom, rootsOf, runnable } from './submission.ts';
-import { blame, read } from './verdict.ts';
+import { verdictOf } from './verdict.ts';
 
 const PAGE_MS = 60_000;
 /** env-images/browser/serve.sh reopens this page if the agent closes the browser. */
@@ -40,7 +40,6 @@ async function setup(episode: Episode, tools: SetupTools): Promise<Grading> {
 
   const isTaken = ({ path }: { path: string }): boolean => isWithin(path, files);
   requireRoom(streams.visible.filter(isTaken));
-  const untouched = await tools.visible((path) => isTaken({ path }));
   await rooms.write(`${MOUNTS.check}/hidden`, [{ path: '.', isFolder: true }, ...streams.hidden]);
   await rooms.write(
     MOUNTS.submission,
@@ -63,7 +62,7 @@ async function setup(episode: Episode, tools: SetupTools): Promise<Grading> {
     });
   };
 
-  if (prepare) requireSuccess(await runOn(untouched, prepare));
+  if (prepare) requireSuccess(await runOn(await tools.visible((path) => isTaken({ path })), prepare));
   if (page) await openPage(LOOPBACK_PORTS.cdp, page, AbortSignal.timeout(PAGE_MS));
 
   return {
@@ -71,13 +70,12 @@ async function setup(episode: Episode, tools: SetupTools): Promise<Grading> {
     takesAnswer: true,
     extras: page ? [{ path: PAGE_FILE, content: Buffer.from(page) }] : [],
     async grade(submission: Files, { log }: GradingTools): Promise<Verdict> {
+      for (const path of files)
+        if (![...submission.keys()].some((file) => isWithin(file, [path])))
+          log(`The submission has nothing at ${path}.`);
       const run = await runOn(submission, command);
       log(run.output);
-      const reading = read(run);
-      if ('verdict' in reading) return reading.verdict;
-      const control = await runOn(untouched, command);
-      log(`The check gave no verdict. On the untouched workspace, it printed:\n${control.output}`);
-      return blame(reading.problem, run, control, rooms.lasting);
+      return verdictOf(run);
     },
   };
 }

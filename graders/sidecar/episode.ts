@@ -1,9 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import { archive } from '../../operator/api/archive.ts';
 import { failure, Fault, type Ending, type Outcome } from '../../operator/api/result.ts';
-import type { Artifacts } from '../../operator/api/rollout.ts';
+import type { Artifacts, RolloutStatus } from '../../operator/api/rollout.ts';
 import { SIGN_OFF_MS, type Assignment, type Death } from '../../operator/api/sidecar.ts';
-import { finishedStatus, gradingStatus } from '../../operator/api/status.ts';
+import { finishedStatus, gradingStatus, shorten, type History } from '../../operator/api/status.ts';
 import { ANSWER_FILE, type Files, type Grading } from '../grader.ts';
 import { SandboxGone } from '../sandbox/client.ts';
 import { GraderLog } from './log.ts';
@@ -89,13 +89,14 @@ export class Episode {
     this.#deadlineMs = Date.now() + gradingTimeoutSeconds * 1000;
 
     let outcome: Outcome;
+    let announced: Promise<void> | undefined;
     let announcement: NodeJS.Timeout | undefined;
     if (typeof ending === 'string') {
       // Only for onlookers: the result does not wait for it, and the API server refuses it if it is late.
       const announce = (): void =>
-        void this.#pod
+        void (announced = this.#pod
           .writeStatus(rollout, gradingStatus(ending, history, history.gradingAt))
-          .catch(() => {});
+          .catch(() => {}));
       announcement = setTimeout(announce, ending === 'TimedOut' ? 0 : QUICK_GRADE_MS);
       outcome =
         (await within(this.#remainingMs(), this.#grade(ending))) ??
@@ -107,8 +108,9 @@ export class Episode {
 
     const stored = await this.#storeResults(outcome);
     clearTimeout(announcement);
+    if (stored.outcome.reason === 'NoVerdict') await announced;
     const status = {
-      ...finishedStatus(stored.outcome, history, new Date().toISOString()),
+      ...statusFor(stored.outcome, history),
       artifacts: stored.artifacts,
     };
     await persistently(() => this.#pod.writeStatus(rollout, status));
@@ -129,7 +131,8 @@ export class Episode {
         this.#grading.grade(files, tools).then((verdict) => outcomeOfVerdict(ending, verdict)),
       ]);
     } catch (error) {
-      if (!(error instanceof EnvironmentGone || error instanceof SandboxGone)) return outcomeOfError(error);
+      if (!(error instanceof EnvironmentGone || error instanceof SandboxGone))
+        return outcomeOfError(error, this.#assignment.isUntouched);
       // A container also goes when its pod is preempted. Only the controller can tell the two apart.
       const death = await this.#deaths[error instanceof SandboxGone ? 'other' : 'env'].promise;
       return outcomeOfDeath(death, this.#exposure);
@@ -222,4 +225,15 @@ export class Episode {
   #remainingMs(): number {
     return this.#deadlineMs - Date.now();
   }
+}
+
+/** The controller has the last word on a missing verdict. */
+function statusFor(outcome: Outcome, history: History): RolloutStatus {
+  const now = new Date().toISOString();
+  return outcome.reason === 'NoVerdict'
+    ? {
+        ...gradingStatus(outcome.reason, history, history.gradingAt ?? now),
+        message: shorten(outcome.message),
+      }
+    : finishedStatus(outcome, history, now);
 }

@@ -9,6 +9,7 @@ import {
   type Verdict,
 } from '../../operator/api/result.ts';
 import type { Death } from '../../operator/api/sidecar.ts';
+import { NoVerdict } from '../grader.ts';
 import { SandboxHung } from '../sandbox/client.ts';
 import { SubmissionRejected } from './snapshot.ts';
 
@@ -22,7 +23,9 @@ export function outcomeOfVerdict(reason: Ending, verdict: Verdict): Outcome {
     : failure('GraderError', 'The grader gave a score that is not between 0 and 1.');
 }
 
-export function outcomeOfError(error: unknown): Outcome {
+export function outcomeOfError(error: unknown, isUntouched = false): Outcome {
+  if (error instanceof NoVerdict)
+    return isUntouched ? failure('GraderError', error.message) : forfeit('NoVerdict', error.message);
   if (error instanceof SubmissionRejected) return forfeit('SubmissionRejected', error.message);
   if (error instanceof SandboxHung) return forfeit('SandboxHung', 'The submission made the sandbox hang.');
   if (error instanceof Fault) return failure(error.reason, error.message);

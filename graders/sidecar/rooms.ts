@@ -6,29 +6,23 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Entry } from '../../operator/api/archive.ts';
 import { MAX_LOG_LENGTH } from '../../operator/api/limits.ts';
-import { MOUNTS, type SidecarSettings } from '../../operator/api/sidecar.ts';
+import { MOUNTS } from '../../operator/api/sidecar.ts';
 import { SandboxGone, SandboxHung } from '../sandbox/client.ts';
 import { within } from './patience.ts';
 import { connectInit, openPipe, type Init } from './pipes.ts';
 
-/** Leaves room in the log for a second run. */
 const MAX_OUTPUT_BYTES = MAX_LOG_LENGTH / 4;
 const REPLY_MARGIN_MS = 15_000;
-const RESET_MS = 60_000;
-const NO_LIMIT_MS = 24 * 3_600_000;
 
 export interface ScriptRun {
   ending: { exitCode: number } | 'timedOut' | 'arenaBroken';
   /** The start of its standard output and errors. */
   output: string;
   verdict: string;
-  calledArena: boolean;
 }
 
 export interface Rooms {
   readonly connected: boolean;
-  /** What a second run inherits from the agent, or from the code under test. */
-  lasting: { services: boolean; arena: boolean };
   /** Writes below `MOUNTS.check` or `MOUNTS.submission`. Only the sidecar can, so no link is in the way. */
   write(folder: string, entries: Iterable<Entry>): Promise<void>;
   remove(folder: string, paths: Iterable<string>): Promise<void>;
@@ -36,12 +30,11 @@ export interface Rooms {
   run(command: string, seconds: number, variables: Record<string, string>): Promise<ScriptRun>;
 }
 
-export async function connectRooms({ services, writableRoot }: SidecarSettings): Promise<Rooms> {
+export async function connectRooms(): Promise<Rooms> {
   const sandbox = await connectInit(MOUNTS.sandbox, SandboxGone);
   const printed = await openPipe(MOUNTS.sandbox, 'output', 'read');
   const arena = await connectInit(MOUNTS.arena, SandboxGone);
 
-  let isArenaUsed = false;
   let output = Buffer.alloc(0);
   printed.on('data', (chunk: Buffer) => {
     if (output.length < MAX_OUTPUT_BYTES)
@@ -59,7 +52,6 @@ export async function connectRooms({ services, writableRoot }: SidecarSettings):
     get connected() {
       return sandbox.connected && arena.connected;
     },
-    lasting: { services: services.length > 0, arena: writableRoot },
 
     async write(folder, entries) {
       for (const entry of entries) await writeEntry(join(folder, entry.path), entry);
@@ -71,9 +63,8 @@ export async function connectRooms({ services, writableRoot }: SidecarSettings):
 
     async run(command, seconds, variables) {
       output = Buffer.alloc(0);
-      // Only what has run there can make this slow.
-      if ((await call(arena, isArenaUsed ? RESET_MS : NO_LIMIT_MS, 'reset')) !== '0')
-        return { ending: 'arenaBroken', output: '', verdict: '', calledArena: false };
+      arena.ask('reset');
+      if ((await arena.reply()) !== '0') return { ending: 'arenaBroken', output: '', verdict: '' };
 
       const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
       const dueMs = performance.now() + seconds * 1000;
@@ -85,10 +76,8 @@ export async function connectRooms({ services, writableRoot }: SidecarSettings):
         // The code under test may hold all of the pod's processes, or of its connections to the store.
         await call(arena, 0, 'stop');
       }
-      const calledArena = (await call(sandbox, 0, 'report')) === 'called';
-      isArenaUsed ||= calledArena;
-      const verdict = Buffer.from(await sandbox.reply(), 'base64').toString();
-      return { ending, output: output.toString(), verdict, calledArena };
+      const verdict = Buffer.from(await call(sandbox, 0, 'report'), 'base64').toString();
+      return { ending, output: output.toString(), verdict };
     },
   };
 }

@@ -4,7 +4,7 @@ import { inMiB, MAX_HIDDEN_BYTES } from '../../operator/api/limits.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import { inlineContent, totalBytes, type TaskFile } from '../../operator/api/task.ts';
-import type { Files, Grader, Grading } from '../grader.ts';
+import { holdsHiddenFiles, type Files, type Grader, type Grading } from '../grader.ts';
 import { graderNamed, GRADERS } from '../registry.ts';
 import type { Pod } from './pod.ts';
 import { readSnapshot } from './snapshot.ts';
@@ -28,7 +28,7 @@ export async function stage(assignment: Assignment, pod: Pod): Promise<Staged> {
   const store = pod.storeFor(assignment);
   const streams = { visible: entriesOf(visible, store.download), hidden: entriesOf(hidden, store.download) };
   const grading = await grader.setup(
-    { options, args, seed, prompt, hidden: await load(pod.rooms ? [] : hidden, store) },
+    { options, args, seed, prompt, hidden: await load(holdsHiddenFiles(grader) ? hidden : [], store) },
     {
       has: pod.has,
       sandbox: pod.sandbox,

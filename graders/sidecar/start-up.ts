@@ -73,7 +73,7 @@ export async function startUp(
       : NO_SANDBOX;
   const rooms =
     settings.sandbox === 'script'
-      ? await awaiting('the sandbox and arena containers', connectRooms(settings))
+      ? await awaiting('the sandbox and arena containers', connectRooms())
       : undefined;
   for (const service of services)
     await awaiting(

@@ -50,6 +50,7 @@ export type Ending = 'Submitted' | 'TimedOut' | 'Regraded';
 export type GradedReason =
   | Ending
   | 'SubmissionRejected'
+  | 'NoVerdict'
   | 'EnvironmentDied'
   | 'ServiceDied'
   | 'SandboxDied'

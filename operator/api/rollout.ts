@@ -229,6 +229,11 @@ export function isSubmitted({ spec }: Rollout): boolean {
   return spec.submit || spec.regrade !== undefined;
 }
 
+/** Whether its pod is done with it, and its 0 stands only if the check script proves sound. */
+export function awaitsControl({ status }: Rollout): boolean {
+  return status.phase === 'Grading' && status.reason === 'NoVerdict';
+}
+
 /** Whether the agent may still work. */
 export function isOpen(rollout: Rollout): boolean {
   return rollout.status.phase === 'Ready' && !isSubmitted(rollout) && !rollout.spec.cancel;

@@ -6,10 +6,19 @@ import { relativePath, shellCommand, type TaskSpec } from './task.ts';
 
 export const SCRIPT_GRADER = 'script';
 
+const takenPath = z
+  .string()
+  .regex(/^[^*\0]*$/, 'expected a file or a folder, and not a pattern')
+  .transform((path) => path.replace(/^\.\/(?=.)|(?<=.)\/$/g, ''))
+  .refine(
+    (path) => path === '.' || relativePath.safeParse(path).success,
+    'expected a path below /workspace, such as src',
+  );
+
 export const scriptOptionsSchema = z.strictObject({
   command: shellCommand.describe('Writes the verdict. It runs in bash, among the hidden files.'),
   files: z
-    .array(z.union([z.literal('.'), relativePath]))
+    .array(takenPath, 'expected a list of what the agent is to change, such as [src], or [] for nothing')
     .max(100)
     .describe('The files and folders of /workspace that are taken from the agent. There may be none.'),
   timeoutSeconds: z

@@ -40,7 +40,6 @@ export interface SidecarSettings {
   /** A built-in grader's program, or a check script with an arena beside it. */
   sandbox?: 'program' | 'script';
   services: Pick<Service, 'name' | 'port' | 'readyPath'>[];
-  writableRoot: boolean;
   replay: boolean;
   allowUnenforced: boolean;
 }
@@ -64,6 +63,8 @@ export interface Assignment
    * Only a model's runner, or a container's controller, knows whether the agent had its time.
    */
   onExpiry: 'grade' | 'fail' | 'awaitSignOff';
+  /** The agent does nothing, so it cannot be blamed for a check script that fails. */
+  isUntouched: boolean;
   grant: string;
 }
 

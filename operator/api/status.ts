@@ -55,7 +55,11 @@ export function readyStatus(claim: Claim, { createdAt }: History): RolloutStatus
   };
 }
 
-export function gradingStatus(reason: Ending, { createdAt }: History, now: string): RolloutStatus {
+export function gradingStatus(
+  reason: Ending | 'NoVerdict',
+  { createdAt }: History,
+  now: string,
+): RolloutStatus {
   const conditions = [
     condition('Ready', false, reason, now),
     condition('Finished', false, reason, createdAt),

@@ -23,6 +23,11 @@ export const relativePath = z
 export const shellCommand = z.string().min(1).max(4096);
 export const textAnswer = z.string().max(MAX_ANSWER_LENGTH);
 
+/** A long reply has its conclusion at the end. */
+export function fitAnswer(reply: string): string {
+  return reply.slice(-MAX_ANSWER_LENGTH).toWellFormed();
+}
+
 const fileSchema = z
   .object({
     path: relativePath.describe('A relative path, with no "." or ".." in it.'),

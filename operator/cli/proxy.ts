@@ -49,7 +49,8 @@ export async function serveProxy(
       response.once('close', () => response.writableFinished || onward.destroy());
       return onward;
     } catch (error) {
-      return void refuse(response, error);
+      refuse(response, error);
+      return undefined;
     }
   }
 

@@ -1,8 +1,8 @@
 import type { AgentStatus } from '../api/agent.ts';
-import { MAX_ANSWER_LENGTH } from '../api/limits.ts';
 import type { Outcome } from '../api/result.ts';
 import { ROLLOUTS, type Rollout } from '../api/rollout.ts';
-import { finishedStatus, historyOf, shorten } from '../api/status.ts';
+import { finishedStatus, historyOf } from '../api/status.ts';
+import { fitAnswer } from '../api/task.ts';
 import type { Kube } from '../kube/client.ts';
 import { writeStatus } from '../kube/status.ts';
 import { Rollouts } from './rollouts.ts';
@@ -21,6 +21,6 @@ export async function signOff(
   return new Rollouts(kube, rollout.metadata.namespace).end(
     rollout,
     'submit',
-    answer ? shorten(answer, MAX_ANSWER_LENGTH) : undefined,
+    answer ? fitAnswer(answer) : undefined,
   );
 }

@@ -65,6 +65,7 @@ export class World {
   #gatewayDownAtMs = 0;
   readonly #rolloutsByPodUID: Index<Rollout>;
   readonly #unownedByPool: Index<Pod>;
+  readonly #pendingByPool = new Map<string, Map<string | undefined, Rollout[]>>();
   readonly #histories = new Map<string, PoolHistory>();
 
   constructor(kube: Kube, settings: Settings, keys: Keys, sidecars: Sidecars) {
@@ -102,6 +103,8 @@ export class World {
     this.#claimedByEval = new Index(this.rollouts, (rollout) =>
       rollout.status.podUID && !isFinished(rollout) ? evalOf(rollout)?.uid : undefined,
     );
+    for (const cache of [this.rollouts, this.tasks, this.environments])
+      cache.onChange(({ metadata }: KubeObject) => this.#pendingByPool.delete(metadata.namespace));
     this.gatewayPods.onChange((slice, _change, former) => {
       if (!hasReadyEndpoint(slice) || (former && !hasReadyEndpoint(former)))
         this.#gatewayDownAtMs = Date.now();
@@ -190,15 +193,18 @@ export class World {
     return this.#histories.get(pool)?.variant;
   }
 
+  /** After a restart, a variant's pods are of no known kind until a Rollout asks for it. */
+  knows(pool: string): boolean {
+    return pool === poolKey(nameOf(pool), this.variantOf(pool)?.id);
+  }
+
   /** Those that have been looked at. */
   poolsIn(namespace: string): string[] {
     return [...this.#histories.keys()].filter((pool) => nameOf(pool).namespace === namespace);
   }
 
   waitingIn(pool: string): Waiter[] {
-    const waiting = this.pendingByNamespace
-      .get(nameOf(pool).namespace)
-      .filter((rollout) => this.poolFor(rollout) === pool && !this.podGivenTo(rollout));
+    const waiting = this.#pendingIn(pool).filter((rollout) => !this.podGivenTo(rollout));
     const waiters = inFairOrder(waiting, (attempt) => ({
       pods: this.#claimedByEval.get(evalOf(attempt)?.uid ?? '').length,
       servedAtMs: this.#bookWith(attempt)?.servedAtMs ?? 0,
@@ -206,6 +212,16 @@ export class World {
     // An agent's pod that is already there takes room until its Rollout has had its turn.
     const isHolding = ({ rollout }: Waiter): number => Number(this.agentPodOf(rollout) !== undefined);
     return waiters.sort((a, b) => isHolding(b) - isHolding(a));
+  }
+
+  /** With an image for each Task there are as many pools as Rollouts, so all are sorted into theirs at once. */
+  #pendingIn(pool: string): Rollout[] {
+    const { namespace } = nameOf(pool);
+    const byPool =
+      this.#pendingByPool.get(namespace) ??
+      Map.groupBy(this.pendingByNamespace.get(namespace), (rollout) => this.poolFor(rollout));
+    this.#pendingByPool.set(namespace, byPool);
+    return byPool.get(pool) ?? [];
   }
 
   agentPodOf(rollout: Rollout): Pod | undefined {
@@ -239,7 +255,7 @@ export class World {
       this.environmentOf(pool),
       this.variantOf(pool),
     ];
-    if (!gatewayHost || !environment || pool !== poolKey(environment.metadata, variant?.id)) return undefined;
+    if (!gatewayHost || !environment || !this.knows(pool)) return undefined;
     const history = this.historyOf(pool);
     if (history.made?.environment !== environment || history.made.gatewayHost !== gatewayHost) {
       const installation = {

@@ -3,7 +3,7 @@ import type { Capability } from '../api/environment.ts';
 import { TOKEN_HEADER } from '../api/gateway.ts';
 import { HttpError, httpUrl, messageOf, open, refusalIn } from '../api/http.ts';
 import { keyOf, type ObjectName } from '../api/meta.ts';
-import { isFinished, isOpen, type Rollout } from '../api/rollout.ts';
+import { awaitsControl, isFinished, isOpen, type Rollout } from '../api/rollout.ts';
 import { SIDECAR_PORT, type Ticket } from '../api/sidecar.ts';
 import type { Sign } from '../api/signing.ts';
 import { Index } from '../kube/cache-index.ts';
@@ -22,7 +22,7 @@ export class Pods {
     this.#rollouts = rollouts;
     this.#sign = sign;
     this.#runningByAddress = new Index(rollouts, (rollout) =>
-      isFinished(rollout) ? undefined : rollout.status.podIP,
+      isFinished(rollout) || awaitsControl(rollout) ? undefined : rollout.status.podIP,
     );
   }
 

@@ -24,8 +24,10 @@ export async function act(rollout: Rollout, kube: Kube, gateway: Gateway): Promi
       `Task "${spec.task}" changed after it was staged, so its solution may not fit.`,
     );
   }
-  if (reference && task.spec.grader.name === 'browser')
-    return void (await playBuiltInApp(rollout, task, gateway));
+  if (reference && task.spec.grader.name === 'browser') {
+    await playBuiltInApp(rollout, task, gateway);
+    return undefined;
+  }
 
   const work = wrong ? wrongAnswerOf(task, wrong.name) : solutionOf(task);
   const files = entriesOf(work.files, (digest) => gateway.download(filesOf(task.metadata), digest));

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { holdsHiddenFiles } from '../../graders/grader.ts';
 import { graderNamed, GRADERS } from '../../graders/registry.ts';
 import { messageOf } from '../api/http.ts';
 import { Fault } from '../api/result.ts';
-import { hiddenExcess, SCRIPT_GRADER } from '../api/script.ts';
+import { hiddenExcess } from '../api/script.ts';
 import { mistakesIn, type FieldPath } from '../api/yaml.ts';
 import { contentsOf } from './files.ts';
 import type { TaskFolder } from './folder.ts';
@@ -24,7 +25,7 @@ export async function vet(folder: TaskFolder): Promise<void> {
   if (lines.length > 0) throw new Error(lines.join('\n'));
   if (faulty.includes('args')) return;
 
-  const hidden = await contentsOf(name === SCRIPT_GRADER ? [] : files.hidden);
+  const hidden = await contentsOf(holdsHiddenFiles(GRADERS.get(name)) ? files.hidden : []);
   try {
     graderNamed(name).vet({ options, args: settings.args ?? {}, hidden });
   } catch (error) {

@@ -7,8 +7,10 @@ import { evalRows } from './evals.ts';
 import { startEcho } from './floor.ts';
 import { percentile, type Pair, type Row } from './measure.ts';
 import { officeRows } from './office.ts';
+import { scriptRows } from './script.ts';
 import { verilogEvalRows } from './verilog-eval.ts';
 import { verilogRows } from './verilog.ts';
+import { waysInRows } from './ways-in.ts';
 
 const RESULTS_FILE = '.local/bench.json';
 const round = (value: number) => Number(value.toPrecision(3));
@@ -35,7 +37,15 @@ const stopEcho = await startEcho(images().services);
 const chosen = process.argv.slice(2);
 const results: Record<string, object> = {};
 try {
-  for (const rowsOf of [verilogRows, verilogEvalRows, browserRows, officeRows, evalRows]) {
+  for (const rowsOf of [
+    verilogRows,
+    verilogEvalRows,
+    browserRows,
+    officeRows,
+    scriptRows,
+    waysInRows,
+    evalRows,
+  ]) {
     for (const [key, row] of Object.entries(await rowsOf())) {
       if (chosen.length > 0 && !chosen.includes(key)) continue;
       console.error(`Measuring ${key}`);

@@ -60,7 +60,13 @@ test("bare busybox gets a warm pool, a terminal, sftp, a model's tools and a gra
 
 test("root, in a Task's own image, can change the image and use DNS, and cannot reach init", async () => {
   await stockEnvironment('root', BUSYBOX, { runAsRoot: true, writableRoot: true, network: { dns: true } });
-  const rollout = await site.start(await scriptTask('root', HAS_FILE, { image: 'node:24-trixie-slim' }));
+  const rollout = await site.start(
+    await scriptTask(
+      'root',
+      { command: `grep -q localhost /etc/hosts && ${HAS_FILE.command}` },
+      { image: 'node:24-trixie-slim' },
+    ),
+  );
   expect([await meets('baseline', rollout), await meets('restricted', rollout)]).toEqual([true, false]);
   const { stdout } = await site.sh(
     rollout,
@@ -68,7 +74,7 @@ test("root, in a Task's own image, can change the image and use DNS, and cannot 
     cat /proc/1/environ || echo hidden; touch /opt/rollyard/bin/x || echo fixed
     grep CapEff /proc/self/status | { read _ bits; echo raw $((0x$bits >> 13 & 1)); }
     mkdir work; echo right > work/file; chown -R 7:7 work; chmod 0 work/file work
-    rm /usr/bin/tar /usr/bin/find; echo /missing.so > /etc/ld.so.preload
+    echo > /etc/hosts; rm /usr/bin/tar /usr/bin/find; echo /missing.so > /etc/ld.so.preload
     /opt/rollyard/bin/cat /dev/null 2>&1`,
   );
   expect(stdout.split('\n')).toEqual(['0', 'function', 'resolves', 'hidden', 'fixed', 'raw 0']);

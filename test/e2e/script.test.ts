@@ -32,8 +32,9 @@ test("a check sees the agent's listed files, over the Task's own", async () => {
 
 test('untrusted passes bytes and exit codes, runs calls side by side, and ends with its caller', async () => {
   const command = `
-    head -c 3000000 /dev/urandom > /tmp/bytes; untrusted cat < /tmp/bytes | cmp - /tmp/bytes && echo same
+    head -c 3000000 /dev/urandom > /tmp/bytes; untrusted -i cat < /tmp/bytes | cmp - /tmp/bytes && echo same
     untrusted sh -c 'echo complaint >&2; exit 7'; echo code $?
+    seq 3 | while read n; do untrusted echo -n $n; done; echo
     untrusted absent 2>/dev/null; echo code $?
     untrusted printf '<%s>' '' 'a b' '$HOME'; echo
     untrusted sh -c 'sleep 900 & echo left'
@@ -41,7 +42,7 @@ test('untrusted passes bytes and exit codes, runs calls side by side, and ends w
     kill -9 $!; while untrusted sh -c 'kill -0 $(cat pid)'; do :; done
     echo 1 > $ROLLYARD_VERDICT`;
   const { log, reward } = await grade({ command, timeoutSeconds: 60 }, 'true');
-  expect(log).toContain('same\ncomplaint\ncode 7\ncode 127\n<><a b><$HOME>\nleft\n');
+  expect(log).toContain('same\ncomplaint\ncode 7\n123\ncode 127\n<><a b><$HOME>\nleft\n');
   expect(reward).toBe(1);
 });
 
@@ -66,10 +67,10 @@ const STARTER = { visible: [{ path: 'work/run', text: '#!/bin/sh\necho 0\n' }] }
 
 test.each<[string, object, string, object]>([
   [
-    'that crashes the script, and tries to spoil its second run, scores 0',
-    {},
-    'mkdir -p /tmp/a/b; chmod 0 /tmp/a/b /tmp/a /workspace/work; setsid sleep 900 >/dev/null 2>&1 & exit 1',
-    { reward: 0, message: expect.stringContaining('wrote no verdict') },
+    'that crashes the script, and would crash a second run too, scores 0',
+    { command: `mkdir /tmp/once || exit; ${NAIVE}` },
+    'exit 1',
+    { reason: 'NoVerdict', reward: 0, message: expect.stringContaining('wrote no verdict') },
   ],
   [
     'that never ends, forks and floods scores 0',
@@ -81,7 +82,12 @@ test.each<[string, object, string, object]>([
     'is not blamed for a broken script',
     { command: 'untrusted work/run; pyhton check.py' },
     'echo 42',
-    { phase: 'Failed', reason: 'GraderError', message: expect.stringContaining('pyhton') },
+    {
+      phase: 'Failed',
+      artifacts: expect.not.objectContaining({ result: expect.anything() }),
+      reason: 'GraderError',
+      message: expect.stringContaining('pyhton'),
+    },
   ],
 ])('a submission %s', async (_name, options, source, want) => {
   expect(await grade({ command: NAIVE, ...options }, program(source), STARTER)).toMatchObject({

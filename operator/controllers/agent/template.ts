@@ -7,7 +7,7 @@ import type { Rollout } from '../../api/rollout.ts';
 import type { Manifest } from '../../kube/client.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { LABELS } from '../pod/facts.ts';
-import { confinedAs, fromField } from '../pod/containers.ts';
+import { confinedAs, fromField } from '../pod/confinement.ts';
 import { DO_NOT_DISRUPT, NO_MESH } from '../pod/template.ts';
 import { DNS_RULE, egressRule } from '../pool/network-policy.ts';
 import { activeDeadlineSeconds } from '../rollout/deadlines.ts';

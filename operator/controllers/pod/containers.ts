@@ -1,10 +1,11 @@
 // The containers of a Rollout's pod, and what each can see.
-import type { V1Container, V1EnvVar, V1SecurityContext } from '@kubernetes/client-node';
+import { basename } from 'node:path/posix';
+import type { V1Container } from '@kubernetes/client-node';
 import type { Resources, Service } from '../../api/container.ts';
 import type { EnvironmentSpec } from '../../api/environment.ts';
 import { MOUNTS, SIDECAR_PORT, type SidecarSettings } from '../../api/sidecar.ts';
-import { runsScripts, type Variant } from './variant.ts';
-import type { VolumeName } from './volumes.ts';
+import { container, fromField, type Plan } from './confinement.ts';
+import { runsScripts, servicesOf, type Variant } from './variant.ts';
 
 /** What every pod needs to know about this installation. */
 export interface Installation {
@@ -16,35 +17,10 @@ export interface Installation {
 /** Code under test runs as the agent did. Services count up from theirs. */
 const USERS = { env: 1000, arena: 1000, grader: 1001, sandbox: 1002, services: 1010 };
 
-/** Enough to install packages. Without NET_RAW, root cannot listen in on the sidecar. */
-const ROOT_CAPABILITIES = [
-  'AUDIT_WRITE',
-  'CHOWN',
-  'DAC_OVERRIDE',
-  'FOWNER',
-  'FSETID',
-  'KILL',
-  'NET_BIND_SERVICE',
-  'SETGID',
-  'SETPCAP',
-  'SETUID',
-  'SYS_CHROOT',
-];
-
 /** Where env-images/kit expects to be. */
 const KIT = '/opt/rollyard';
-const DEFAULT_MEMORY = '1Gi';
-
-type Mounts = Partial<Record<VolumeName, string>>;
-
-interface Plan extends Omit<V1Container, 'resources'> {
-  user: number;
-  resources: Resources;
-  writable?: boolean;
-  writes?: Mounts;
-  reads?: Mounts;
-}
-
+/** A pod's containers share these, and root can write to them. */
+const NAME_FILES = ['/etc/hosts', '/etc/resolv.conf'];
 export function containersOf(
   spec: EnvironmentSpec,
   installation: Installation,
@@ -52,7 +28,7 @@ export function containersOf(
 ): { containers: V1Container[]; initContainers: V1Container[] } {
   const { images, resources } = spec;
   const image = variant?.image ?? images.env;
-  const services = [...(spec.services ?? []), ...(variant?.services ?? [])];
+  const services = servicesOf(spec, variant);
   const sandbox = variant?.script || runsScripts(spec) ? 'script' : images.sandbox ? 'program' : undefined;
 
   const env: Plan = {
@@ -75,7 +51,14 @@ export function containersOf(
   const copyKit: Plan = {
     name: 'kit',
     image: installation.graderImage,
-    command: ['cp', '-a', '-t', '/mnt', ...['bash', 'bin', 'lib', 'share'].map((part) => `/kit/${part}`)],
+    command: [
+      'cp',
+      '-a',
+      '-t',
+      '/mnt',
+      ...['bash', 'bin', 'lib', 'share'].map((part) => `/kit/${part}`),
+      ...NAME_FILES,
+    ],
     user: USERS.grader,
     resources: resources.grader,
     writes: { kit: '/mnt' },
@@ -87,7 +70,7 @@ export function containersOf(
 }
 
 function sidecar(
-  { capabilities, writableRoot, replay, network, resources }: EnvironmentSpec,
+  { capabilities, replay, network, resources }: EnvironmentSpec,
   { graderImage, publicKey, gatewayHost }: Installation,
   sandbox: SidecarSettings['sandbox'],
   services: Service[],
@@ -98,7 +81,6 @@ function sidecar(
     capabilities,
     sandbox,
     services: services.map(({ name, port, readyPath }) => ({ name, port, readyPath })),
-    writableRoot,
     replay,
     allowUnenforced: network.allowUnenforced,
   };
@@ -145,6 +127,12 @@ function scriptRooms(spec: EnvironmentSpec, image: string): Plan[] {
     ...plain,
     writes: { ...plain.writes, calls },
     reads: { check: MOUNTS.check, submission: MOUNTS.submission },
+    volumeMounts: (spec.runAsRoot ? NAME_FILES : []).map((mountPath) => ({
+      name: 'kit',
+      mountPath,
+      subPath: basename(mountPath),
+      readOnly: true,
+    })),
   };
   const arena: Plan = {
     name: 'arena',
@@ -193,46 +181,4 @@ function service({ name, image, command, args, env, resources, runAsUser }: Serv
     writable: true,
     terminationMessagePolicy: 'FallbackToLogsOnError',
   };
-}
-
-function container(plan: Plan, { images, workspaceSize }: EnvironmentSpec): V1Container {
-  const { user, resources, writable = false, writes = {}, reads = {}, ...rest } = plan;
-  const mounts = (paths: Mounts, readOnly?: true): NonNullable<V1Container['volumeMounts']> =>
-    Object.entries(paths).map(([name, mountPath]) => ({ name, mountPath, readOnly }));
-  // Whatever else a user sets, an agent cannot take all of a node's memory or disk.
-  const bounded = {
-    requests: { ...(writable && { 'ephemeral-storage': '0' }), ...resources.requests },
-    limits: {
-      memory: resources.requests?.memory ?? DEFAULT_MEMORY,
-      ...(writable && { 'ephemeral-storage': workspaceSize }),
-      ...resources.limits,
-    },
-  };
-  return {
-    ...rest,
-    imagePullPolicy: images.pullPolicy,
-    resources: bounded as V1Container['resources'],
-    volumeMounts: [...mounts(writes), ...mounts(reads, true)],
-    // This is a file on the node that no limit covers, so it goes where only root can reach it.
-    terminationMessagePath: '/root/termination-log',
-    securityContext: {
-      ...confinedAs(user),
-      ...(user === 0 && { capabilities: { drop: ['ALL'], add: ROOT_CAPABILITIES } }),
-      readOnlyRootFilesystem: !writable,
-    },
-  };
-}
-
-export function confinedAs(user: number): V1SecurityContext {
-  return {
-    runAsUser: user,
-    runAsGroup: user,
-    runAsNonRoot: user !== 0,
-    allowPrivilegeEscalation: false,
-    capabilities: { drop: ['ALL'] },
-  };
-}
-
-export function fromField(name: string, fieldPath: string): V1EnvVar {
-  return { name, valueFrom: { fieldRef: { fieldPath } } };
 }

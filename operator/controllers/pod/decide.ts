@@ -1,5 +1,5 @@
 import { ownedBy } from '../../api/meta.ts';
-import { isFinished, type Rollout } from '../../api/rollout.ts';
+import { awaitsControl, isFinished, type Rollout } from '../../api/rollout.ts';
 import type { Claimant } from '../../api/sidecar.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { activeDeadlineSeconds } from '../rollout/deadlines.ts';
@@ -27,7 +27,8 @@ export type Step =
 export function decide({ pod, sidecar, claimant, rollout }: Observed, nowMs: number): Step {
   if (pod.metadata.deletionTimestamp) return { kind: 'rest' };
   if (!claimant) return decideSpare(pod, sidecar, nowMs);
-  if (rollout?.metadata.uid !== claimant.uid || isFinished(rollout)) return { kind: 'delete' };
+  if (rollout?.metadata.uid !== claimant.uid || isFinished(rollout) || awaitsControl(rollout))
+    return { kind: 'delete' };
   // Between the claim's first step and its second. Deleting now could race with the commit.
   if (rollout.status.phase === 'Pending') return decideBroken(pod) ?? { kind: 'rest' };
   if (rollout.status.podUID !== pod.metadata.uid) return { kind: 'delete' };

@@ -19,6 +19,10 @@ export function runsScripts({ images }: EnvironmentSpec): boolean {
   return !images.prepared && images.sandbox === undefined;
 }
 
+export function servicesOf(...owners: ({ services?: Service[] } | undefined)[]): Service[] {
+  return owners.flatMap((owner) => owner?.services ?? []);
+}
+
 /** Every waiting Rollout asks, many times over. */
 const known = new WeakMap<Task, { environment: Environment; variant: Variant | undefined }>();
 

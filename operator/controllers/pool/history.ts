@@ -9,7 +9,7 @@ const AGENT_REFUSAL_MS = 5_000;
 const FIRST_PAUSE_MS = 250;
 const MAX_PAUSE_MS = { refused: 2_000, crashed: 60_000 };
 
-/** What lately happened in one pool. Losing it costs a colder pool for a minute, and nothing else. */
+/** What is remembered of one pool. Losing it costs a colder pool for a minute, and nothing else. */
 export class PoolHistory {
   /** How its pods differ from the Environment's own, once a Rollout has asked for them. */
   variant: Variant | undefined;

@@ -27,9 +27,8 @@ export async function reconcilePool(
   wake: (rollout: Rollout) => void,
 ): Promise<Next> {
   const environment = world.environmentOf(pool);
-  const isBase = pool === keyOf(nameOf(pool));
   const variant = world.variantOf(pool);
-  if (!environment || (!isBase && !variant)) return dissolve(world, pool);
+  if (!environment || !world.knows(pool)) return dissolve(world, pool);
   const history = world.historyOf(pool);
   await ensurePolicy(world, environment);
 
@@ -44,7 +43,8 @@ export async function reconcilePool(
   const isAgentRefused = history.agentRefusal(nowMs) !== undefined;
   const plan = decide({
     ...poolSizeOf(environment, variant),
-    recentClaims: history.recentClaims(nowMs),
+    // One claim is no sign that a Task's own kind of pod will be wanted again.
+    recentClaims: history.recentClaims(nowMs) - (variant ? 1 : 0),
     waiting: isAgentRefused ? Math.min(waiting.length, 1) : waiting.length,
     isCrowded: isAgentRefused || rivals.length > 0,
     isOutranked: isOutranked(waiting[0], rivals),
@@ -68,9 +68,9 @@ export async function reconcilePool(
   }
 
   const isIdle = [spares, world.sparesIn(pool), world.waitingIn(pool)].every(({ length }) => length === 0);
-  if (!isBase && isIdle && history.recentClaims(nowMs) === 0) return dissolve(world, pool);
+  if (variant && isIdle && history.recentClaims(nowMs) === 0) return dissolve(world, pool);
 
-  const statusDueInMs = isBase ? await publishStatus(world, environment, current, obstacle) : Infinity;
+  const statusDueInMs = variant ? Infinity : await publishStatus(world, environment, current, obstacle);
   const pauseMs = (history.setback?.untilMs ?? 0) - Date.now();
   return { afterMs: Math.min(RECHECK_MS, statusDueInMs, pauseMs > 0 ? pauseMs : Infinity) };
 }

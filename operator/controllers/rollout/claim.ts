@@ -49,6 +49,7 @@ export function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): 
     timeoutSeconds,
     gradingTimeoutSeconds,
     onExpiry: !agent ? 'grade' : (agent.model ?? agent.container) ? 'awaitSignOff' : 'fail',
+    isUntouched: agent?.none !== undefined,
     grant: world.keys.sign(GRANT_AUDIENCE, grant, lifetime),
   };
   return world.sidecars.order(pod, { kind: 'assign', assignment });

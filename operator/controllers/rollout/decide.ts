@@ -1,15 +1,17 @@
 import type { Environment } from '../../api/environment.ts';
 import { failure, forfeit, type Outcome } from '../../api/result.ts';
-import { isFinished, isSubmitted, type Rollout } from '../../api/rollout.ts';
+import { awaitsControl, isFinished, isSubmitted, type Rollout } from '../../api/rollout.ts';
 import { STOPPED_EXIT_CODE, type Order } from '../../api/sidecar.ts';
 import type { Task } from '../../api/task.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { conditionOf, deathIn, defectOf, endOf, hasEnded } from '../pod/facts.ts';
 import type { Obstacle } from '../pool/obstacles.ts';
+import { outcomeByControl } from './control.ts';
 import { ARRIVAL_GRACE_MS, expiryMs, lastDeadlineMs, startDeadlineMs } from './deadlines.ts';
 import { termsOf, type Terms } from './terms.ts';
 
 const UNRECORDED_RECHECK_MS = 1_000;
+const CONTROL_RECHECK_MS = 250;
 
 /** The one wait that is no cause for a warning. */
 export const POD_STARTING = { reason: 'PodStarting', message: 'A pod is starting.' };
@@ -27,6 +29,7 @@ export interface Observed {
   brokenSinceMs?: number;
   /** For a container agent: whether its pod has a node. `queued` means that other agents have been made for every warm pod. */
   agentPod?: 'queued' | 'missing' | 'unplaced' | 'placed';
+  control?: Rollout;
   /** Its Eval has yet to write its result down. */
   isUnrecorded?: boolean;
 }
@@ -38,7 +41,7 @@ export type Step =
   | { kind: 'order'; pod: Pod; order: Order }
   | { kind: 'finish'; outcome: Outcome }
   | { kind: 'wait'; untilMs: number }
-  | { kind: 'expire' };
+  | { kind: 'expire' | 'startControl' };
 
 export function decide(observed: Observed, nowMs: number): Step {
   const { rollout } = observed;
@@ -48,6 +51,7 @@ export function decide(observed: Observed, nowMs: number): Step {
   }
   if (rollout.spec.cancel)
     return finish({ phase: 'Cancelled', reason: 'Cancelled', message: 'Cancelled on request.' });
+  if (awaitsControl(rollout)) return decideInDoubt(observed, nowMs);
   return rollout.status.phase === 'Pending' ? decidePending(observed, nowMs) : decideClaimed(observed, nowMs);
 }
 
@@ -82,6 +86,13 @@ function decidePending(
     return finish(failure(obstacle.reason, obstacle.message));
   }
   return { kind: 'explain', ...(obstacle ?? POD_STARTING), untilMs };
+}
+
+/** The control has deadlines of its own. */
+function decideInDoubt({ rollout, control }: Observed, nowMs: number): Step {
+  if (!control) return { kind: 'startControl' };
+  const outcome = outcomeByControl(rollout, control);
+  return outcome ? finish(outcome) : { kind: 'wait', untilMs: nowMs + CONTROL_RECHECK_MS };
 }
 
 function decideClaimed({ rollout, pod }: Observed, nowMs: number): Step {

@@ -1,15 +1,18 @@
 import { ENVIRONMENTS } from '../../api/environment.ts';
 import { keyOf } from '../../api/meta.ts';
-import type { Rollout } from '../../api/rollout.ts';
+import { awaitsControl, type Rollout } from '../../api/rollout.ts';
 import { TASKS } from '../../api/task.ts';
 import { PODS, type Pod } from '../../kube/resources.ts';
 import { isWarm } from '../pool/decide.ts';
 import type { World } from '../world.ts';
+import { controlFor } from './control.ts';
 import type { Observed } from './decide.ts';
 
 export function observe(world: World, rollout: Rollout): Observed {
   const { namespace } = rollout.metadata;
   const { phase, podName = '' } = rollout.status;
+  if (awaitsControl(rollout))
+    return { rollout, control: world.rollouts.get(keyOf(controlFor(rollout).name)) };
   if (phase !== 'Pending') {
     const pod = ifRecorded(rollout, world.pods.get(keyOf({ namespace, name: podName })));
     return { rollout, pod, isUnrecorded: world.isUnrecorded(rollout) };
@@ -42,6 +45,8 @@ export async function observeAfresh(world: World, rollout: Rollout): Promise<Obs
   const { kube } = world;
   const { namespace } = rollout.metadata;
   const { podName } = rollout.status;
+  // A control's result is frozen, so the cache cannot be wrong about it.
+  if (awaitsControl(rollout)) return observe(world, rollout);
   if (podName)
     return { rollout, pod: ifRecorded(rollout, await kube.get(PODS, { namespace, name: podName })) };
 

@@ -1,14 +1,16 @@
 import { failure, type Outcome } from '../../api/result.ts';
-import { ROLLOUTS, type Rollout, type RolloutStatus } from '../../api/rollout.ts';
+import { awaitsControl, ROLLOUTS, type Rollout } from '../../api/rollout.ts';
 import { claimantIn } from '../../api/sidecar.ts';
 import { finishedStatus, historyOf, pendingStatus, readyStatus } from '../../api/status.ts';
 import { taskDigest } from '../../api/task.ts';
+import { Rollouts } from '../../client/rollouts.ts';
 import type { Next } from '../../kube/queue.ts';
 import { PODS, type Pod } from '../../kube/resources.ts';
 import { warn, writeStatus } from '../../kube/status.ts';
 import { ensureAgentPod } from '../agent/reconcile.ts';
 import type { World } from '../world.ts';
 import { assign, claimOf } from './claim.ts';
+import { controlFor } from './control.ts';
 import { decide, POD_STARTING, type Step } from './decide.ts';
 import { observe, observeAfresh } from './observe.ts';
 import type { Terms } from './terms.ts';
@@ -43,6 +45,8 @@ export async function reconcileRollout(world: World, key: string): Promise<Next>
       return finish(world, rollout, step.outcome);
     case 'wait':
       return { afterMs: step.untilMs - Date.now() };
+    case 'startControl':
+      return startControl(world, rollout);
     case 'expire':
       await world.kube.delete(ROLLOUTS, rollout);
       return 'done';
@@ -101,6 +105,12 @@ async function placeAgent(world: World, rollout: Rollout, { environment, pool }:
   return { afterMs: REPEAT_ORDER_MS };
 }
 
+async function startControl(world: World, rollout: Rollout): Promise<Next> {
+  const { name, spec } = controlFor(rollout);
+  world.rollouts.record(await new Rollouts(world.kube, name.namespace).create(spec, name.name));
+  return AGAIN;
+}
+
 async function explain(world: World, rollout: Rollout, reason: string, message: string): Promise<void> {
   const status = pendingStatus(reason, message, historyOf(rollout));
   if (status.reason === rollout.status.reason && status.message === rollout.status.message) return;
@@ -111,10 +121,13 @@ async function explain(world: World, rollout: Rollout, reason: string, message: 
 }
 
 async function finish(world: World, rollout: Rollout, outcome: Outcome): Promise<Next> {
-  await write(world, rollout, finishedStatus(outcome, historyOf(rollout), new Date().toISOString()));
+  const status = finishedStatus(outcome, historyOf(rollout), new Date().toISOString());
+  // The result that its sidecar stored is the 0 that did not stand.
+  const isOverturned = awaitsControl(rollout) && outcome.phase !== 'Graded';
+  await write(world, rollout, isOverturned ? { ...status, artifacts: { result: null } } : status);
   return AGAIN;
 }
 
-async function write(world: World, rollout: Rollout, status: RolloutStatus): Promise<void> {
+async function write(world: World, rollout: Rollout, status: object): Promise<void> {
   world.rollouts.record(await writeStatus(world.kube, ROLLOUTS, rollout, status));
 }

@@ -1,14 +1,13 @@
 // Whether a Rollout can be attempted at all, and on what terms.
 import ssh2 from 'ssh2';
 import { renderPrompt, resolveArgs, type Args } from '../../api/args.ts';
-import type { Service } from '../../api/container.ts';
 import { workspaceBytes, type Environment } from '../../api/environment.ts';
 import { inMiB, MAX_PROMPT_LENGTH } from '../../api/limits.ts';
 import type { FaultReason } from '../../api/result.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import { hiddenExcess, scriptOf } from '../../api/script.ts';
 import { taskDigest, totalBytes, type Task } from '../../api/task.ts';
-import { poolKey, variantOf } from '../pod/variant.ts';
+import { poolKey, servicesOf, variantOf } from '../pod/variant.ts';
 
 export interface Terms {
   task: Task;
@@ -42,7 +41,7 @@ export function termsOf(
 
   const misfit = sizeProblem(task, environment) ?? containerProblem(task, environment);
   if (misfit) return { reason: 'InvalidTask', message: misfit };
-  if (spec.regrade && scriptOf(task.spec) && servicesOf(task, environment).length > 0) {
+  if (spec.regrade && scriptOf(task.spec) && servicesOf(environment.spec, task.spec).length > 0) {
     const message = `Task "${spec.task}" cannot be regraded: the state of its services is not stored.`;
     return { reason: 'InvalidTask', message };
   }
@@ -71,9 +70,8 @@ export function termsOf(
     // A UID is random, and the same for every controller that looks.
     seed: spec.seed ?? Number.parseInt(metadata.uid.slice(0, 8), 16),
     timeoutSeconds: spec.timeoutSeconds ?? task.spec.timeoutSeconds,
-    // A script that gives no verdict is run once more.
     gradingTimeoutSeconds:
-      environment.spec.gradingTimeoutSeconds + 2 * (scriptOf(task.spec)?.timeoutSeconds ?? 0),
+      environment.spec.gradingTimeoutSeconds + (scriptOf(task.spec)?.timeoutSeconds ?? 0),
   };
 }
 
@@ -88,15 +86,11 @@ function sizeProblem({ spec }: Task, environment: Environment): string | undefin
   return undefined;
 }
 
-function servicesOf(task: Task, environment: Environment): Service[] {
-  return [...(environment.spec.services ?? []), ...(task.spec.services ?? [])];
-}
-
 function containerProblem(task: Task, environment: Environment): string | undefined {
   const { capabilities, runAsRoot } = environment.spec;
   if (task.spec.image && capabilities.some((capability) => capability !== 'ssh'))
     return "A Task's own image serves only ssh, and its Environment also promises a browser.";
-  const services = servicesOf(task, environment);
+  const services = servicesOf(environment.spec, task.spec);
   for (const [index, { name, port, runAsUser }] of services.entries()) {
     const twin = services.slice(0, index).find((other) => other.name === name || other.port === port);
     if (twin) return `Services "${twin.name}" and "${name}" must differ in both name and port.`;

@@ -71,8 +71,9 @@ export function notFound(kind: string, { namespace, name }: ObjectName): HttpErr
 /** Aborts if the caller leaves before it has its answer. */
 export function hangUpOf({ raw }: FastifyReply): AbortSignal {
   const hangUp = new AbortController();
-  const abort = (): void =>
-    void (raw.writableEnded || hangUp.abort(new HttpError(400, 'The caller hung up.')));
+  const abort = (): void => {
+    if (!raw.writableEnded) hangUp.abort(new HttpError(400, 'The caller hung up.'));
+  };
   if (raw.destroyed) abort();
   raw.once('close', abort);
   return hangUp.signal;

@@ -33,7 +33,7 @@ def write_verdict(**verdict):
 
 def ask(questions):
     # Never import the submission here: it could then read CASES, or write the verdict.
-    run = subprocess.run(["untrusted", "python3", "-c", ASK], input=json.dumps(questions).encode(), stdout=subprocess.PIPE)
+    run = subprocess.run(["untrusted", "-i", "python3", "-c", ASK], input=json.dumps(questions).encode(), stdout=subprocess.PIPE)
     try:
         return dict(json.loads(run.stdout))
     except (TypeError, ValueError):

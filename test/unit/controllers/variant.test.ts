@@ -72,6 +72,7 @@ test('the agent and its code can write to nothing that a check script reads', ()
       .filter((mount) => volumes('sandbox').some((other) => other.name === mount.name))
       .map((mount) => [mount.name, mount.readOnly]);
   expect(sharedWithSandbox('env')).toEqual([['kit', true]]);
+  expect(volumes('sandbox').map(({ mountPath }) => mountPath)).toContain('/etc/hosts');
   expect(sharedWithSandbox('arena')).toEqual([
     ['calls', true],
     ['submission', true],
@@ -110,5 +111,5 @@ test.each<[string, object, object, object]>([
 
 test('a slow script cannot run grading past its deadline', () => {
   const terms = termsOf(rollout('Pending'), task(script({ timeoutSeconds: 1000 })), environment());
-  expect(terms).toMatchObject({ gradingTimeoutSeconds: 2300 });
+  expect(terms).toMatchObject({ gradingTimeoutSeconds: 1300 });
 });
