@@ -133,7 +133,7 @@ test('browser: discovery and typing over cdp, and a ZLib screenshot and a key ov
   expect([width, height, format[0], format[1]]).toEqual([1280, 800, 32, 24]);
   await screen.skip(await screen.u32());
   screen.send([2, 0, ...u16(1), ...u32(ZLIB), 3, 0, ...[0, 0, width, height].flatMap(u16)]);
-  const deflated = [];
+  const deflated: Buffer[] = [];
   let bytes = 0;
   for (let left = (await screen.read(4)).readUInt16BE(2); left > 0; left--) {
     const header = await screen.read(12);

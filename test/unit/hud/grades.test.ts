@@ -48,7 +48,7 @@ test('any grade keeps its score, fits a frame, and is one that the client accept
       const grade = gradeWith(reward, subscores);
       expect(fits(grade)).toBe(true);
       expect(gradeSchema.parse(grade).score).toBe(reward);
-      if (width > 0 && !grade.subscores) expect(grade.info.truncated).toBe(true);
+      expect(width === 0 || grade.subscores || grade.info.truncated).toBeTruthy();
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 60 });

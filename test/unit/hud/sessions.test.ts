@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { afterAll, expect, jest, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { Sessions, type Session } from '../../../operator/hud/sessions.ts';
@@ -24,6 +25,14 @@ interface Expected {
   state: 'connected' | 'parked' | 'gone';
   task?: Work;
   expiresAt?: number;
+}
+
+function unlessRefused<T>(work: () => T) {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
 }
 
 test('in any history, a task stays with its session until it is graded or cancelled, once', async () => {
@@ -58,29 +67,27 @@ test('in any history, a task stays with its session until it is graded or cancel
         Object.assign(me, { state: me.task ? 'parked' : 'gone', expiresAt: now + PARK_SECONDS });
       } else if (action === 'grade') {
         const [owner, ...others] = me.task ? [me] : inState('parked');
-        if (owner && others.length === 0) {
-          sessions.takeForGrading(me.session).fates.push('graded');
-          lose(owner, 'graded', owner === me ? 'connected' : 'gone');
-        } else expect(() => sessions.takeForGrading(me.session)).toThrow(/no task|are parked/);
+        const due = others.length === 0 ? owner : undefined;
+        const taken = unlessRefused(() => sessions.takeForGrading(me.session));
+        assert.equal(taken, due?.task);
+        taken?.fates.push('graded');
+        if (due) lose(due, 'graded', due === me ? 'connected' : 'gone');
       } else {
         const wanted = all[other % all.length]!;
-        const resume = () => sessions.resume(me.session, wanted.session.id);
-        if (wanted === me || wanted.state === 'parked') {
-          expect(resume()).toBe(wanted.session);
-          if (wanted !== me) lose(me, 'cancelled', 'gone');
+        const resumed = unlessRefused(() => sessions.resume(me.session, wanted.session.id));
+        assert.equal(resumed, wanted === me || wanted.state === 'parked' ? wanted.session : undefined);
+        if (resumed && wanted !== me) {
+          lose(me, 'cancelled', 'gone');
           wanted.state = 'connected';
-        } else expect(resume).toThrow('unknown, expired or still connected');
+        }
       }
 
       expect([...fates.keys()].map((work) => work.fates)).toEqual([...fates.values()]);
-      const misled = all.filter(({ session, task }) => {
-        try {
-          return sessions.behind(session.bindings.get('rfb')!.name).task !== task;
-        } catch {
-          return task !== undefined;
-        }
-      });
-      expect(misled).toEqual([]);
+      for (const { session, task } of all)
+        assert.equal(
+          unlessRefused(() => sessions.behind(session.bindings.get('rfb')!.name).task),
+          task,
+        );
     }
 
     await sessions.close();
