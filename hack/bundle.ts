@@ -1,6 +1,6 @@
 // Bundles each program into dist/, which the images and the npm package ship.
 import { cp, rm, writeFile } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import { run } from './lib/run.ts';
 
 const PROGRAMS = {
@@ -16,6 +16,15 @@ const PAGES = {
   'cli/viewer': 'operator/cli/viewer/page.ts',
   'sidecar/page/main': 'graders/browser/page/main.tsx',
   'sidecar/page/style': 'graders/browser/page/style.css',
+};
+
+/** In one flat folder. Its large libraries are chunks of their own, which load when they are needed. */
+const DASHBOARD: BuildOptions = {
+  entryPoints: ['main.tsx', 'style/style.css', 'index.html', 'icon.svg'].map((file) => `operator/ui/${file}`),
+  outdir: 'dist/services/ui',
+  entryNames: '[name]',
+  splitting: true,
+  loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
 };
 
 // It reads its own files at run time, so it is shipped whole.
@@ -52,16 +61,15 @@ async function bundle([name, entry]: [string, string]): Promise<void> {
   await writeFile(`${outdir}/package.json`, '{ "type": "module" }\n');
 }
 
-async function bundlePages(): Promise<void> {
+async function bundlePages(options: BuildOptions): Promise<void> {
   await build({
-    entryPoints: PAGES,
-    outdir: 'dist',
     tsconfig: 'tsconfig.page.json',
     bundle: true,
     format: 'esm',
     platform: 'browser',
     minify: true,
     logLevel: 'warning',
+    ...options,
   });
 }
 
@@ -83,6 +91,6 @@ async function bundleClient(): Promise<void> {
 }
 
 await Promise.all([...Object.entries(PROGRAMS).map(bundle), bundleClient()]);
-await bundlePages();
+await Promise.all([{ entryPoints: PAGES, outdir: 'dist' }, DASHBOARD].map(bundlePages));
 await cp('templates', 'dist/cli/templates', { recursive: true });
 await cp(`node_modules/${PLAYWRIGHT}`, `dist/services/node_modules/${PLAYWRIGHT}`, { recursive: true });

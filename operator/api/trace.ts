@@ -1,5 +1,5 @@
 // What a model agent did, as JSON lines that the runner stores while it happens.
-import { addUsage, NO_USAGE, type ModelAgent, type Stop, type ToolCall, type Usage } from './agent.ts';
+import type { ModelAgent, Stop, ToolCall, Usage } from './agent.ts';
 
 /** An image is a PNG among the Rollout's artifacts. */
 export type TracedContent = { type: 'text'; text: string } | { type: 'image'; digest: string };
@@ -22,8 +22,4 @@ export function parseTrace(lines: string): TraceEvent[] {
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line) as TraceEvent);
-}
-
-export function usageIn(events: readonly TraceEvent[]): Usage {
-  return events.reduce((sum, event) => (event.type === 'reply' ? addUsage(sum, event.usage) : sum), NO_USAGE);
 }

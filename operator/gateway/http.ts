@@ -13,6 +13,7 @@ import type { Cluster } from './api/context.ts';
 import { serveApi } from './api/index.ts';
 import { serveCdp } from './cdp.ts';
 import { Crowds } from './crowds.ts';
+import { serveDashboard } from './dashboard.ts';
 import type { Judge } from './judge/judge.ts';
 import { serveJudge } from './judge/routes.ts';
 import { admitter, parsed, tokenOf, type Admit } from './requests.ts';
@@ -53,6 +54,7 @@ export async function httpServer(backends: Backends, log: FastifyBaseLogger): Pr
     const admit = admitter(backends.access, backends.pods);
     serveTunnels(scope, admit);
     serveCdp(scope, admit);
+    serveDashboard(scope);
     await scope.register((inner) => serveApi(inner, backends));
   });
   return app;

@@ -15,6 +15,9 @@ import { serveEvents } from './events.ts';
 import { serveLifecycle } from './lifecycle.ts';
 import { serveLists } from './lists.ts';
 import { serveMcp } from './mcp.ts';
+import { serveResults, serveSubmissions } from './results.ts';
+import { serveRights } from './rights.ts';
+import { serveTerminal } from './terminal.ts';
 
 const MAX_BODY_BYTES = 4 * MiB;
 
@@ -47,6 +50,10 @@ export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<
     serveMcp(scope, cluster, attachments);
     serveLists(scope, cluster);
     serveEvents(scope, cluster);
+    serveResults(scope, cluster);
+    serveSubmissions(scope, cluster);
+    serveRights(scope, cluster);
+    serveTerminal(scope, cluster, attachments);
   });
 }
 

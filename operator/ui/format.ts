@@ -1,0 +1,56 @@
+// Figures as a person reads them.
+
+export const NONE = '–';
+
+function formatter(options: Intl.NumberFormatOptions): (value: number) => string {
+  const numbers = new Intl.NumberFormat('en', options);
+  return (value) => numbers.format(value);
+}
+
+export const count = formatter({});
+export const compact = formatter({ notation: 'compact' });
+export const percent = formatter({ style: 'percent', maximumFractionDigits: 1 });
+
+export function counted(amount: number, noun: string): string {
+  return `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Only a whole reward reads as 1, and only none at all as 0. */
+export function score(value: number | null | undefined, digits = 2): string {
+  if (value === null || value === undefined) return NONE;
+  const step = 10 ** -digits;
+  return (Number.isInteger(value) ? value : Math.min(Math.max(value, step), 1 - step)).toFixed(digits);
+}
+
+export function signed(value: number | null): string {
+  return value === null ? NONE : `${['−', '', '+'][Math.sign(value) + 1]}${Math.abs(value).toFixed(3)}`;
+}
+
+export function duration(ms: number): string {
+  if (Number.isNaN(ms)) return NONE;
+  if (ms < 999.5) return `${Math.max(Math.round(ms), 0)} ms`;
+  if (ms < 9_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 1) return `${seconds} s`;
+  return minutes < 60
+    ? `${minutes} min ${seconds % 60} s`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** NaN if either is unknown. */
+export function msBetween(from = '', to = ''): number {
+  return Date.parse(to) - Date.parse(from);
+}
+
+export function ago(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${minutes} min ago`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h ago` : `${Math.floor(minutes / 1440)} days ago`;
+}
+
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}
