@@ -5,15 +5,19 @@ import {
   ORDERS_PATH,
   PATIENCE_MS,
   SIDECAR_PORT,
+  type Claimant,
   type Order,
   type SidecarState,
 } from '../api/sidecar.ts';
 import type { Sign } from '../api/signing.ts';
 import type { Pod } from '../kube/resources.ts';
 
-/** What a sidecar last said, or stands in for it: `retiring` has been asked and has not yet agreed. */
+/** What a sidecar last said, or stands in for it: `assigning` and `retiring` have been asked, and have not yet agreed. */
 export type Heard =
-  SidecarState | { phase: 'retiring' } | { phase: 'unreachable'; message: string; sinceMs: number };
+  | SidecarState
+  | { phase: 'assigning'; rollout: Claimant }
+  | { phase: 'retiring' }
+  | { phase: 'unreachable'; message: string; sinceMs: number };
 
 /** Sends orders to sidecars, and remembers what each last said. The sidecars hold the truth. */
 export class Sidecars {

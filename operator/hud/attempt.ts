@@ -1,11 +1,11 @@
 import type { Duplex } from 'node:stream';
 import type { Capability } from '../api/environment.ts';
 import { messageOf } from '../api/http.ts';
-import { MAX_ANSWER_LENGTH } from '../api/limits.ts';
 import type { Rollout } from '../api/rollout.ts';
-import { shorten } from '../api/status.ts';
+import { fitAnswer } from '../api/task.ts';
 import { unlessLost } from '../client/grade.ts';
 import type { Progress, Rollouts } from '../client/rollouts.ts';
+import { isOutage } from '../tools/link.ts';
 import { hudGradeOf, type HudGrade } from './grades.ts';
 import type { Choice } from './templates.ts';
 
@@ -25,6 +25,8 @@ export class Attempt {
   readonly #backend: Backend;
   readonly #choice: Choice;
   readonly #created: Promise<Rollout>;
+  /** Why the latest tunnel did not open, if that was no doing of the agent's. */
+  #outage: Promise<string | undefined> = Promise.resolve(undefined);
 
   constructor(backend: Backend, choice: Choice) {
     this.#backend = backend;
@@ -45,14 +47,30 @@ export class Attempt {
   }
 
   async dial(capability: Capability): Promise<Duplex> {
-    return this.#backend.tunnel(await this.#created, capability);
+    const tunnel = this.#backend.tunnel(await this.#created, capability);
+    this.#outage = tunnel.then(
+      () => undefined,
+      (error: unknown) => (isOutage(error) ? messageOf(error) : undefined),
+    );
+    return tunnel;
+  }
+
+  /** For a tunnel that ended at the pod's side. Only another shows whether the pod or the gateway hung up. */
+  async probe(capability: Capability): Promise<void> {
+    (await this.dial(capability).catch(() => undefined))?.on('error', () => {}).destroy();
   }
 
   /** A Rollout whose clock ran out keeps the grade that it has. */
   async grade(answer: string | undefined): Promise<HudGrade> {
     const { rollouts } = this.#backend;
+    // The SDK gives up on an agent whose tunnels fail, and asks for its grade all the same.
+    const outage = await this.#outage;
+    if (outage !== undefined) {
+      await this.cancel();
+      throw new Error(`The agent was cut off by an outage of the gateway, so it has no score: ${outage}`);
+    }
     const submitted = await rollouts
-      .end(await this.#created, 'submit', answer && shorten(answer, MAX_ANSWER_LENGTH))
+      .end(await this.#created, 'submit', answer && fitAnswer(answer))
       .catch(async (error: unknown) => {
         await this.cancel();
         throw error;

@@ -12,6 +12,11 @@ const CONNECT_MS = 40_000;
 const RETRIES = { retries: 5, minTimeout: 200, maxRetryTime: 5_000 };
 const MAX_BYTES_PER_CALL = 16 * MiB;
 
+/** For a tunnel that did not open. */
+export function isOutage(error: unknown): boolean {
+  return !hasStatus(error, ...REFUSALS_ABOUT_THE_POD);
+}
+
 export type Dial = () => Promise<Duplex>;
 
 /** Rejects as soon as the signal aborts, whatever becomes of the work. */
@@ -38,7 +43,7 @@ export class Line {
   /** The pod has no say in whether a tunnel opens, so this is the one source of `GatewayDown`. */
   async dial(): Promise<Duplex> {
     const tunnel = await this.#dial().catch((error: unknown) => {
-      if (hasStatus(error, ...REFUSALS_ABOUT_THE_POD)) throw error;
+      if (!isOutage(error)) throw error;
       throw new GatewayDown(`The gateway cannot be reached: ${messageOf(error)}`, { cause: error });
     });
     const destroy = (): void => void tunnel.destroy();

@@ -3,6 +3,7 @@ import PQueue from 'p-queue';
 import { evalOf, EVALS, isOver, type Eval, type EvalStatus } from '../../api/eval.ts';
 import { artifactsOf } from '../../api/gateway.ts';
 import { hasStatus, messageOf } from '../../api/http.ts';
+import { nameOf } from '../../api/meta.ts';
 import { INITIAL_STATUS, isFinished, ROLLOUTS } from '../../api/rollout.ts';
 import { Rollouts } from '../../client/rollouts.ts';
 import { fetchUsage } from '../../client/usage.ts';
@@ -32,8 +33,9 @@ interface Case {
 
 export async function reconcileEval(world: World, key: string): Promise<Next> {
   const evaluation = world.evals.get(key);
-  if (!evaluation || evaluation.metadata.deletionTimestamp || isOver(evaluation)) {
-    world.closeBook(key);
+  if (!isUnderWay(evaluation)) {
+    // Its Rollouts may have reached the cache before it did, and only its book keeps them from expiring.
+    if (!isUnderWay(await world.kube.get(EVALS, nameOf(key)))) world.closeBook(key);
     return 'done';
   }
   const book = world.bookOf(key);
@@ -49,6 +51,10 @@ export async function reconcileEval(world: World, key: string): Promise<Next> {
   if (ledger) return advance({ world, evaluation, book, ledger });
   await publish(world, evaluation, await firstStatus(world, evaluation, book));
   return { afterMs: RECHECK_MS };
+}
+
+function isUnderWay(evaluation: Eval | undefined): evaluation is Eval {
+  return evaluation !== undefined && !evaluation.metadata.deletionTimestamp && !isOver(evaluation);
 }
 
 async function advance(state: Case): Promise<Next> {

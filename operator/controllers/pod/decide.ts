@@ -19,13 +19,15 @@ export interface Observed {
 }
 
 export type Step =
-  | { kind: 'rest' | 'greet' | 'delete' }
+  | { kind: 'rest' | 'greet' | 'retire' | 'delete' }
   | { kind: 'adopt'; patch: object }
   /** A spare that broke: its pool slows down, and says why. */
   | { kind: 'discard'; defect: string };
 
 export function decide({ pod, sidecar, claimant, rollout }: Observed, nowMs: number): Step {
   if (pod.metadata.deletionTimestamp) return { kind: 'rest' };
+  // The sidecar may yet say that it serves another Rollout.
+  if (sidecar?.phase === 'assigning') return { kind: 'rest' };
   if (!claimant) return decideSpare(pod, sidecar, nowMs);
   if (rollout?.metadata.uid !== claimant.uid || isFinished(rollout) || awaitsControl(rollout))
     return { kind: 'delete' };
@@ -41,10 +43,12 @@ function decideBroken(pod: Pod): Step | undefined {
 }
 
 function decideSpare(pod: Pod, sidecar: Heard | undefined, nowMs: number): Step {
-  if (sidecar?.phase === 'retired') return { kind: 'delete' };
+  if (sidecar?.phase === 'retired') return decideBroken(pod) ?? { kind: 'delete' };
   if (sidecar?.phase === 'unreachable' && nowMs - sidecar.sinceMs > UNREACHABLE_LIMIT_MS) {
     return { kind: 'discard', defect: sidecar.message };
   }
+  // An agent may have broken it, in a claim that this controller has yet to hear of.
+  if (defectOf(pod) && hasRunningSidecar(pod)) return { kind: 'retire' };
   const isKnown = sidecar?.phase === 'warm' || sidecar?.phase === 'retiring';
   return decideBroken(pod) ?? { kind: hasRunningSidecar(pod) && !isKnown ? 'greet' : 'rest' };
 }

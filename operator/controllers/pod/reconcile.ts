@@ -4,7 +4,7 @@ import type { Next } from '../../kube/queue.ts';
 import { PODS } from '../../kube/resources.ts';
 import type { World } from '../world.ts';
 import { decide } from './decide.ts';
-import { poolOf } from './facts.ts';
+import { defectOf, poolOf } from './facts.ts';
 
 const MAX_GREETING_PAUSE_MS = 5_000;
 
@@ -16,16 +16,19 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
   const claimant = world.claimantOf(pod);
   const name = claimant && { namespace: pod.metadata.namespace, name: claimant.name };
   const cached = name && world.rollouts.get(keyOf(name));
-  // The cache may not have heard yet of a Rollout that another controller served.
-  const rollout = name && cached?.metadata.uid !== claimant.uid ? await kube.get(ROLLOUTS, name) : cached;
+  // The cache may not have heard yet of a Rollout that another controller served, or of a commit that an agent has acted on.
+  const mayBeStale =
+    cached?.metadata.uid !== claimant?.uid || (cached?.status.phase === 'Pending' && defectOf(pod));
+  const rollout = name && mayBeStale ? await kube.get(ROLLOUTS, name) : cached;
 
   const step = decide({ pod, sidecar: sidecars.lastHeard(pod), claimant, rollout }, Date.now());
   switch (step.kind) {
     case 'rest':
       return 'done';
+    case 'retire':
     case 'greet': {
       // A sidecar that answers holds its reply until it has news. One that does not is usually still booting.
-      const heard = await sidecars.order(pod, { kind: 'report' });
+      const heard = await sidecars.order(pod, { kind: step.kind === 'greet' ? 'report' : 'retire' });
       if (heard.phase !== 'unreachable') return { afterMs: 0 };
       return { afterMs: Math.min(20 + (Date.now() - heard.sinceMs) / 10, MAX_GREETING_PAUSE_MS) };
     }

@@ -29,7 +29,7 @@ export function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): 
   const { task, pool, args, seed, prompt, timeoutSeconds, gradingTimeoutSeconds } = terms;
   const { agent, judge, regrade } = rollout.spec;
   if (!world.claimantOf(pod)) world.historyOf(pool).noteClaim(Date.now());
-  world.sidecars.presume(pod, { phase: 'staging', rollout: { name, uid } });
+  world.sidecars.presume(pod, { phase: 'assigning', rollout: { name, uid } });
 
   const earlier = regrade ? [artifactsOf({ namespace, uid: regrade.uid })] : [];
   const grant: Grant = { writes: artifactsOf(rollout.metadata), reads: [filesOf(task.metadata), ...earlier] };

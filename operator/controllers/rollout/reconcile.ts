@@ -8,6 +8,7 @@ import type { Next } from '../../kube/queue.ts';
 import { PODS, type Pod } from '../../kube/resources.ts';
 import { warn, writeStatus } from '../../kube/status.ts';
 import { ensureAgentPod } from '../agent/reconcile.ts';
+import { isRepeat } from '../eval/repeats.ts';
 import type { World } from '../world.ts';
 import { assign, claimOf } from './claim.ts';
 import { controlFor } from './control.ts';
@@ -73,6 +74,10 @@ async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Pr
     return AGAIN;
   }
   if (heard.phase === 'staged' && heard.taskDigest === taskDigest(terms.task)) {
+    if (await isRepeat(world, rollout)) {
+      await world.kube.delete(ROLLOUTS, rollout);
+      return 'done';
+    }
     const claimed = claimOf({ ...heard, rollout, pod, terms }, world, Date.now());
     await write(world, rollout, readyStatus(claimed, historyOf(rollout)));
     return AGAIN;

@@ -15,7 +15,17 @@ test.each<[string, object, string]>([
   ['but not before it runs', { sidecar: undefined, pod: pod({ status: { podIP: undefined } }) }, 'rest'],
   ['a live pod stays until its sidecar agrees', { sidecar: { phase: 'retiring' } }, 'rest'],
   ['and then goes', { sidecar: { phase: 'retired' } }, 'delete'],
-  ['a broken spare goes', { pod: pod({ states: { sandbox: KILLED } }) }, 'discard'],
+  [
+    'a broken spare is asked first whether it has been claimed',
+    { pod: pod({ states: { sandbox: KILLED } }) },
+    'retire',
+  ],
+  ['and then goes', { pod: pod({ states: { sandbox: KILLED } }), sidecar: { phase: 'retired' } }, 'discard'],
+  [
+    'a pod is not judged by a claim that its sidecar has yet to confirm',
+    { claimant, rollout: rollout('Graded'), sidecar: { phase: 'assigning' } },
+    'rest',
+  ],
   [
     'a silent one is asked again, however long it took to start',
     { sidecar: unreachable, pod: pod({ meta: { creationTimestamp: at(-600) } }) },

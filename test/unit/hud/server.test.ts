@@ -4,6 +4,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { serveHud, type HudServer } from '../../../operator/hud/server.ts';
 import { eventually } from '../../support/eventually.ts';
+import { HttpError } from '../../../operator/api/http.ts';
 import { fakeBackend } from '../../support/hud-backend.ts';
 import { HudClient } from '../../support/hud.ts';
 
@@ -80,7 +81,7 @@ test('a request without an id runs unanswered', async () => {
 test.each([
   [null, undefined],
   [{ total: 3 }, '{"total":3}'],
-  ['x'.repeat(60_000), `${'x'.repeat(32_767)}…`],
+  ['x'.repeat(60_000), 'x'.repeat(32_768)],
 ])('answer %# is submitted as text', async (answer, submitted) => {
   await (await working()).client.grade(answer);
   expect(backend.made[0].spec.answer).toBe(submitted);
@@ -150,6 +151,21 @@ test('a tunnel needs the exact name, and a task', async () => {
   await expect(stranger.reply()).rejects.toThrow('hung up');
   backend.tunnel = () => Promise.reject(new Error('No way through.'));
   await expect(client.tunnel('ssh/2')).rejects.toMatchObject({ code: -32000, message: 'No way through.' });
+});
+
+test.each([
+  ['the gateway is no score', new Error('ECONNREFUSED'), [undefined, true]],
+  ["the pod is the agent's affair", new HttpError(502, 'No answer.'), [1, false]],
+])('a tunnel that is broken by %s', async (_name, error, [score, isCancelled]) => {
+  const { client } = await working();
+  const pod = new PassThrough();
+  backend.tunnel = async () => pod;
+  const tunnel = await client.tunnel('ssh/2');
+  backend.tunnel = () => Promise.reject(error);
+  pod.destroy();
+  await text(tunnel);
+  const grade = await client.grade('Done.').catch(() => undefined);
+  expect([grade?.score, ...backend.cancelled()]).toEqual([score, isCancelled]);
 });
 
 test('a tunnel keeps the bytes behind its first line, answers after a half-close, and then ends', async () => {
