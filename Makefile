@@ -1,7 +1,7 @@
 # Every recipe uses the pinned tools and this clone's cluster, whatever the caller has set.
 LOCAL = . ./.local/env &&
 
-.PHONY: help demo test lint generate cluster down bench toolchain
+.PHONY: help demo test lint generate cluster down bench chaos toolchain
 .NOTPARALLEL:
 .SILENT:
 
@@ -37,6 +37,9 @@ down: ## Remove the local cluster and its images
 bench: cluster ## Run the benchmark; ARGS go to it
 	$(LOCAL) node hack/test-clients.ts
 	$(LOCAL) node test/bench/main.ts $(ARGS)
+
+chaos: cluster ## Run an Eval of 300 rollouts while everything is killed in turn; ARGS is another number
+	$(LOCAL) node test/chaos/main.ts $(ARGS)
 
 toolchain:
 	hack/bootstrap.sh

@@ -13,6 +13,8 @@ export default {
     project('sandbox', 'integration/*'),
     project('integration', 'integration'),
     project('e2e', 'e2e'),
+    // These break or starve what every other test shares.
+    project('alone', 'e2e/alone'),
   ],
   testTimeout: 180_000,
 };

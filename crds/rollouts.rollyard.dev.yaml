@@ -702,7 +702,7 @@ spec:
                     runner:
                       type: string
                       maxLength: 253
-                      description: The process that runs the model. No other may take over.
+                      description: The process that runs the agent. No other may take over a model.
                     startedAt:
                       type: string
                       maxLength: 40
@@ -753,7 +753,7 @@ spec:
                       minimum: -2147483648
                       maximum: 2147483647
                       description: A container agent's.
-                  description: How a model or container agent fared.
+                  description: How an agent that Rollyard runs fared.
                 phase:
                   type: string
                   enum:

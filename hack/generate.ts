@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stringify } from 'yaml';
 import { crdOf, KINDS } from '../operator/api/crds.ts';
+import { grafanaDashboard } from './generate/grafana.ts';
 import { gdpvalInputs } from './generate/inputs/gdpval.ts';
 import { ownInputs } from './generate/inputs/own.ts';
 import { reference } from './generate/reference.ts';
@@ -16,6 +17,7 @@ const files = new Map<string, string | Buffer>([
       [`crds/${crd.metadata.name}.yaml`, HEADER + stringify(crd, { aliasDuplicateObjects: false })] as const,
   ),
   ['charts/rollyard/values.schema.json', `${JSON.stringify(valuesJsonSchema(), undefined, 2)}\n`],
+  ['charts/rollyard/files/grafana.json', `${JSON.stringify(grafanaDashboard(), undefined, 2)}\n`],
   ['docs/reference.md', reference()],
   ...(await gdpvalInputs()),
   ...(await ownInputs()),

@@ -61,6 +61,32 @@ store:
   size: 10Gi
   # Without one, the cluster's default.
   storageClassName: ''
+  # How long after its writing a file is kept, once no Rollout, Eval or Task refers to it.
+  retentionDays: 30
+  # With a bucket there is no volume, and there can be several gateways.
+  s3:
+    bucket: ''
+    # Empty, or ending in a slash. No two releases may share one.
+    prefix: ''
+    # For a server other than Amazon's, such as http://seaweedfs.storage:8333.
+    endpoint: ''
+    region: us-east-1
+    # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Without it, the gateway's service account is used.
+    secretName: ''
+
+# Raise it by 1 to rotate the signing key, which disturbs no Rollout. Raise it by more to replace every key at once.
+keyGeneration: 1
+
+# Under Cilium, no address rule matches an API server in the cluster. This adds a rule of Cilium's own.
+cilium: false
+
+monitoring:
+  # The first two need the Prometheus Operator. The third is a ConfigMap for Grafana's sidecar.
+  serviceMonitor: false
+  alerts: false
+  grafanaDashboard: false
+  # Put on all three, for the selectors of your Prometheus.
+  labels: {}
 
 controller:
   # One leads, and any others stand by.
@@ -70,11 +96,29 @@ controller:
     limits: { memory: 1Gi }
 
 gateway:
+  # More than one needs store.s3.
+  replicas: 1
+  # With store.s3: how long a stopping gateway waits for its agents' connections to end.
+  drainSeconds: 3600
+  # Such as eks.amazonaws.com/role-arn.
+  serviceAccountAnnotations: {}
+  # A kubernetes.io/tls Secret. With it, the gateway also serves HTTPS, on port 8443.
+  tlsSecretName: ''
+  # HTTPS and ssh from outside. It needs tlsSecretName.
+  loadBalancer: { enabled: false, annotations: {}, sourceRanges: [] }
+  # HTTPS from outside, with the certificate at the ingress controller.
+  ingress: { enabled: false, host: '', tlsSecretName: '', className: '', annotations: {} }
   resources:
     requests: { cpu: 100m, memory: 256Mi }
     limits: { memory: 1Gi }
 
 runner:
+  # Each holds about 200 model episodes in 500 MiB.
+  replicas: 1
+  # How long a stopping runner may take to finish its episodes.
+  drainSeconds: 3600
+  # For Rollouts in the release's own namespace, which also holds its keys: the only Secrets that a model may name.
+  secrets: [agent-anthropic, agent-openai]
   resources:
     requests: { cpu: 50m, memory: 192Mi }
     limits: { memory: 1Gi }

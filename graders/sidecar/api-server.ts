@@ -8,13 +8,12 @@ import { ROLLOUTS, type RolloutStatus } from '../../operator/api/rollout.ts';
 /** The two requests that a sidecar makes of Kubernetes. A full client would triple its memory. */
 export class ApiServer {
   readonly #url: string;
-  readonly #tokenFile: string;
-  readonly #agent: Agent;
+  readonly #folder: string;
+  readonly #agent = new Agent({ keepAlive: true });
 
   constructor(url: string, credentialsFolder: string) {
     this.#url = url;
-    this.#tokenFile = join(credentialsFolder, 'token');
-    this.#agent = new Agent({ keepAlive: true, ca: readFileSync(join(credentialsFolder, 'ca.crt')) });
+    this.#folder = credentialsFolder;
   }
 
   ping(): Promise<void> {
@@ -28,8 +27,9 @@ export class ApiServer {
   }
 
   async #request(call: Call, body?: object): Promise<void> {
-    // The kubelet rotates the token under a warm pod.
-    const headers = { authorization: `Bearer ${readFileSync(this.#tokenFile, 'utf8')}` };
-    await sendJson({ url: this.#url, options: { agent: this.#agent, headers } }, call, body);
+    // The kubelet rotates both under a warm pod.
+    const [token, ca] = ['token', 'ca.crt'].map((name) => readFileSync(join(this.#folder, name), 'utf8'));
+    const options = { agent: this.#agent, ca, headers: { authorization: `Bearer ${token}` } };
+    await sendJson({ url: this.#url, options }, call, body);
   }
 }

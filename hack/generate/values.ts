@@ -1,11 +1,17 @@
 // The schema of the chart's values, which charts/rollyard/values.yaml explains.
 import * as z from 'zod';
+import { agentSecret } from '../../operator/api/agent.ts';
 import { resourcesSchema } from '../../operator/api/container.ts';
 import { environmentSpecSchema, schedulingSchema } from '../../operator/api/environment.ts';
+import { seconds } from '../../operator/api/fields.ts';
 import { judgeSettingsSchema } from '../../operator/gateway/judge/settings.ts';
+import { storeSettingsSchema } from '../../operator/gateway/store/settings.ts';
 
 const image = z.string().min(1);
 const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
+
+const marks = z.record(z.string(), z.string());
+const service = z.object({ replicas: z.int32().min(0), resources: resourcesSchema });
 
 const subjects = z.array(
   z.object({
@@ -36,10 +42,31 @@ const valuesSchema = z.object({
   environments: z.object({ browser: environment, verilog: environment, workspace: environment }),
   judge: judgeSettingsSchema,
   builtInTasks: z.boolean(),
-  store: z.object({ size: z.string().regex(/^[0-9]+[MGT]i?$/), storageClassName: z.string() }),
-  controller: z.object({ replicas: z.int32().min(0), resources: resourcesSchema }),
-  gateway: z.object({ resources: resourcesSchema }),
-  runner: z.object({ resources: resourcesSchema }),
+  store: storeSettingsSchema,
+  keyGeneration: z.int32().min(1),
+  cilium: z.boolean(),
+  monitoring: z.object({
+    serviceMonitor: z.boolean(),
+    alerts: z.boolean(),
+    grafanaDashboard: z.boolean(),
+    labels: marks,
+  }),
+  controller: service,
+  gateway: service.extend({
+    drainSeconds: seconds,
+    serviceAccountAnnotations: marks,
+    tlsSecretName: z.string(),
+    loadBalancer: z.object({ enabled: z.boolean(), annotations: marks, sourceRanges: z.array(z.string()) }),
+    ingress: z.object({
+      enabled: z.boolean(),
+      host: z.string(),
+      tlsSecretName: z.string(),
+      className: z.string(),
+      annotations: marks,
+    }),
+  }),
+  // An empty list of names would mean every Secret.
+  runner: service.extend({ drainSeconds: seconds, secrets: z.array(agentSecret).min(1) }),
   nodeSelector: schedulingSchema.shape.nodeSelector,
   tolerations: schedulingSchema.shape.tolerations,
   // Helm adds this when the chart is another's dependency.

@@ -34,6 +34,11 @@ export const IMAGES: readonly Image[] = [
   },
 ];
 
+/** Built only when a test asks for one. */
+export const TEST_IMAGES: readonly Image[] = [
+  { name: 'seaweedfs', value: 'seaweedfs', dockerfile: 'test/images/seaweedfs.Dockerfile' },
+];
+
 /** Builds and loads those images that the node lacks. Returns the references of all, by chart value. */
 export async function ensureImages(
   provider: Provider,

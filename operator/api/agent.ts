@@ -9,7 +9,7 @@ import { modelName } from './model.ts';
 /** Whoever can create a Rollout can read the Secrets that it may name, so those must be meant for agents. */
 export const AGENT_SECRET_PREFIX = 'agent-';
 
-const agentSecret = z
+export const agentSecret = z
   .string()
   .max(MAX_NAME_LENGTH)
   .regex(new RegExp(`^${AGENT_SECRET_PREFIX}[-.a-z0-9]*[a-z0-9]$`));
@@ -153,7 +153,7 @@ export type Stop = z.infer<typeof stopSchema>;
 
 export const agentStatusSchema = z
   .object({
-    runner: z.string().max(253).describe('The process that runs the model. No other may take over.'),
+    runner: z.string().max(253).describe('The process that runs the agent. No other may take over a model.'),
     startedAt: timestamp.describe('When it began.'),
     stop: stopSchema.describe('Why the model stopped.'),
     usage: usageSchema.describe('What it had used by then.'),

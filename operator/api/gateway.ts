@@ -4,6 +4,8 @@ import type { ObjectName } from './meta.ts';
 
 export const GATEWAY_PORTS = {
   http: 8080,
+  /** The same, if the chart names a certificate. */
+  https: 8443,
   ssh: 2222,
   rfb: 5900,
   /** Accepts connections and nothing more. NetworkPolicy forbids it to rollouts, which is how they test it. */

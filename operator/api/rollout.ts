@@ -165,7 +165,7 @@ export const rolloutStatusSchema = z
   .object({
     ...claimFields,
     ...resultFields,
-    agent: agentStatusSchema.describe('How a model or container agent fared.'),
+    agent: agentStatusSchema.describe('How an agent that Rollyard runs fared.'),
   })
   .partial()
   .extend({

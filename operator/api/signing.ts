@@ -18,10 +18,16 @@ export function signer(privateKey: string): Sign {
     sign({ ...claims, aud, exp: Math.floor(Date.now() / 1000) + lifetimeSeconds });
 }
 
-export function verifier(publicKey: string): Verify {
-  const verify = createVerifier({ key: publicKey, algorithms: [ALGORITHM], allowedIss: ISSUER });
+/** Takes any number of keys, one PEM after another. */
+export function verifier(publicKeys: string): Verify {
+  const verifiers = publicKeys
+    .split(/(?=-----BEGIN )/)
+    .map((key) => createVerifier({ key, algorithms: [ALGORITHM], allowedIss: ISSUER }));
   return <T>(audience: string, token: string) => {
-    const claims = unlessThrown<T & { aud: string }>(() => verify(token));
+    const claims = verifiers
+      .values()
+      .map((verify) => unlessThrown<T & { aud: string }>(() => verify(token)))
+      .find(Boolean);
     return claims?.aud === audience ? claims : undefined;
   };
 }

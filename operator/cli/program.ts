@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addEvalCommands, addEitherCommands } from './program/evals.ts';
 import { addHudCommand } from './program/hud.ts';
+import { loading, output, positiveNumber } from './program/parts.ts';
 import { addRolloutCommands } from './program/rollouts.ts';
 import { addTaskCommands } from './program/tasks.ts';
 
@@ -29,5 +30,15 @@ Examples:
   addHudCommand(root);
   addEitherCommands(root.commandsGroup('Either (as NAME, or eval/NAME or rollout/NAME):'));
   addTaskCommands(root.commandsGroup('Tasks:'));
-  return root.commandsGroup('Help:').helpCommand(true);
+  root
+    .commandsGroup('Help:')
+    .command('doctor')
+    .description(
+      'Check the cluster and the installation, with one real Rollout, and say what to do about each failure.',
+    )
+    .option('--environment <name>', "the Rollout's Environment", 'verilog')
+    .option('--timeout <seconds>', 'how long to wait for it', positiveNumber, 180)
+    .addOption(output('the findings'))
+    .action(loading(async () => (await import('./commands/doctor.ts')).doctor));
+  return root.helpCommand(true);
 }

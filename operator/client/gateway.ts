@@ -65,6 +65,12 @@ export class Gateway {
     return send(await this.#destination(), { path: tracePath(owner) });
   }
 
+  /** Has the chart's judge answer one short question. */
+  async checkJudge(namespace: string): Promise<{ model: string; problem?: string }> {
+    const call = { method: 'POST', path: `/v1/namespaces/${namespace}/checks/judge`, timeoutMs: 120_000 };
+    return sendJson(await this.#destination(), call, {});
+  }
+
   async #destination(): Promise<Destination> {
     const { url, options, token } = await this.#route();
     return {

@@ -6,7 +6,7 @@ import { CONFIG_MAPS, SERVICE_ACCOUNTS, SERVICES } from '../kube/resources.ts';
 import type { Route } from './gateway.ts';
 
 /** The chart puts these in each namespace that runs rollouts. */
-const SIGNPOST = 'rollyard';
+export const SIGNPOST = 'rollyard';
 const ACCOUNTS = { user: 'rollyard-client', viewer: 'rollyard-observer' };
 const TOKEN_SECONDS = 600;
 

@@ -12,6 +12,7 @@ import { warn } from '../kube/status.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { reconcileAgent } from './agent/reconcile.ts';
 import { reconcileEval } from './eval/reconcile.ts';
+import { countRollouts, measureState } from './metrics.ts';
 import { LABELS, owningRollout, poolOf } from './pod/facts.ts';
 import { reconcilePod } from './pod/reconcile.ts';
 import { reconcilePool } from './pool/reconcile.ts';
@@ -79,6 +80,18 @@ export class Controller {
     world.apiServers.onChange(() => {
       for (const { metadata } of world.environments.values()) this.#pools.add(keyOf(metadata));
     });
+  }
+
+  exportMetrics(): this {
+    countRollouts(this.#world);
+    measureState(this.#world, {
+      rollout: this.#rollouts,
+      pod: this.#pods,
+      pool: this.#pools,
+      agent: this.#agents,
+      eval: this.#evals,
+    });
+    return this;
   }
 
   async start(): Promise<void> {

@@ -66,7 +66,7 @@ export function serveCdp(app: FastifyInstance, admit: Admit): void {
     // `/json/new?URL` has a query of Chromium's own.
     const query = search.replace(/[?&]token=[^&]*/, '').replace(/^&/, '?');
     const body = await ask(await dial('cdp'), request.method, pathname.slice(cdpPath(name).length) + query);
-    const scheme = request.headers['x-forwarded-proto'] === 'https' ? 'wss' : 'ws';
+    const scheme = (request.headers['x-forwarded-proto'] ?? request.protocol) === 'https' ? 'wss' : 'ws';
     reply.type('application/json').header('x-content-type-options', 'nosniff');
     return readdress(body, `${scheme}://${request.host}${cdpPath(name)}`, tokenInQuery(request));
   }

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import rateLimit from '@fastify/rate-limit';
 import websocket from '@fastify/websocket';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { createWebSocketStream } from 'ws';
@@ -14,12 +15,13 @@ import { serveApi } from './api/index.ts';
 import { serveCdp } from './cdp.ts';
 import { Crowds } from './crowds.ts';
 import { serveDashboard } from './dashboard.ts';
-import type { Judge } from './judge/judge.ts';
 import { serveJudge } from './judge/routes.ts';
+import { metrics } from './metrics.ts';
 import { admitter, parsed, tokenOf, type Admit } from './requests.ts';
-import { serveStore } from './store-routes.ts';
+import { serveStore } from './store/routes.ts';
 
 const MAX_CONNECTIONS_PER_POD = 16;
+const MAX_REQUESTS_PER_SECOND = 500;
 const UPGRADE_GRACE_MS = 30_000;
 
 const TUNNEL_ROUTE = '/v1/namespaces/:namespace/rollouts/:name/tunnels/:capability/:mode?';
@@ -28,11 +30,7 @@ const tunnelParams = z
   .object({ capability: capabilitySchema, mode: z.literal(VIEW_ONLY).optional() })
   .refine(({ capability, mode }) => !mode || capability === 'rfb', 'Only rfb can be view-only.');
 
-export interface Backends extends Cluster {
-  judge: Judge;
-}
-
-export async function httpServer(backends: Backends, log: FastifyBaseLogger): Promise<FastifyInstance> {
+export async function httpServer(cluster: Cluster, log: FastifyBaseLogger): Promise<FastifyInstance> {
   // A query may hold a token.
   const serializers = { req: ({ method, url }: FastifyRequest) => `${method} ${url.split('?')[0]}` };
   const app = Fastify({
@@ -44,25 +42,28 @@ export async function httpServer(backends: Backends, log: FastifyBaseLogger): Pr
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _payload, done) => done(null));
 
-  guardAgainstAgents(app, backends);
+  app.addHook('onResponse', async ({ routeOptions }, { statusCode }) =>
+    metrics.requests.inc({ route: routeOptions.url ?? '', status: statusCode }),
+  );
+  await guardAgainstAgents(app, cluster);
   app.get(HEALTH_PATH, () => ({ ok: true }));
-  serveStore(app, backends.access, backends.store);
-  await app.register(async (scope) => serveJudge(scope, backends.access, backends.judge));
+  serveStore(app, cluster.access, cluster.store);
+  await app.register(async (scope) => serveJudge(scope, cluster.access, cluster.judge));
   await app.register(async (scope) => {
     // A sidecar needs none of these, and its agent could make them slow.
-    scope.addHook('onRequest', async (request) => refuseRollouts(request, backends));
-    const admit = admitter(backends.access, backends.pods);
+    scope.addHook('onRequest', async (request) => refuseRollouts(request, cluster));
+    const admit = admitter(cluster.access, cluster.pods);
     serveTunnels(scope, admit);
     serveCdp(scope, admit);
     serveDashboard(scope);
-    await scope.register((inner) => serveApi(inner, backends));
+    await scope.register((inner) => serveApi(inner, cluster));
   });
   return app;
 }
 
 /** Agents can reach this port, and an outage of the gateway would earn them a retry. */
-function guardAgainstAgents(app: FastifyInstance, backends: Backends): void {
-  const { pods } = backends;
+async function guardAgainstAgents(app: FastifyInstance, cluster: Cluster): Promise<void> {
+  const { pods } = cluster;
   const crowds = new Crowds(MAX_CONNECTIONS_PER_POD);
   app.server.on('connection', (socket: Socket) => {
     if (pods.isInRollout(socket)) crowds.admit(socket, socket.remoteAddress ?? '');
@@ -72,15 +73,26 @@ function guardAgainstAgents(app: FastifyInstance, backends: Backends): void {
     socket.on('error', () => {}).setTimeout(UPGRADE_GRACE_MS, () => socket.destroy());
   });
 
+  // Agents behind one proxy share an address, so each Rollout that they name has its own count.
+  await app.register(rateLimit, {
+    global: false,
+    max: MAX_REQUESTS_PER_SECOND,
+    timeWindow: 1_000,
+    allowList: (request) => !pods.isInRollout(request.socket) && claimedIssuer(tokenOf(request)) !== 'nobody',
+    keyGenerator: ({ ip, socket, params }) =>
+      pods.isInRollout(socket) ? ip : `${ip} ${(params as { name?: string }).name}`,
+  });
+  app.addHook('onRequest', app.rateLimit());
+
   // A sidecar has a grant, and never needs a review by the API server.
   app.addHook('onRequest', async (request) => {
-    if (claimedIssuer(tokenOf(request)) === 'other') refuseRollouts(request, backends);
+    if (claimedIssuer(tokenOf(request)) === 'other') refuseRollouts(request, cluster);
   });
   // Closing drops whatever else a refused caller has sent ahead.
   app.addHook('onError', async (_request, reply) => void reply.header('connection', 'close'));
 }
 
-function refuseRollouts({ socket }: FastifyRequest, { pods }: Backends): void {
+function refuseRollouts({ socket }: FastifyRequest, { pods }: Cluster): void {
   if (pods.isInRollout(socket)) throw new HttpError(403, "Not for a Rollout's pod.");
 }
 

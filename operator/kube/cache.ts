@@ -1,3 +1,4 @@
+import { hasStatus } from '../api/http.ts';
 import { keyOf, type KubeObject, type Resource } from '../api/meta.ts';
 import type { Kube, Selection } from './client.ts';
 import { watch, type WatchOptions } from './watch.ts';
@@ -22,13 +23,17 @@ export class Cache<T extends KubeObject> {
     this.#selections = selections;
   }
 
-  /** Resolves once the cache is full. */
+  /** Resolves once the cache is full. A namespace that has been deleted, and its Roles with it, counts as empty. */
   async start(options: WatchOptions): Promise<void> {
     await Promise.all(
       this.#selections.map(
         (selection) =>
           new Promise<void>((resolve, reject) => {
-            this.#follow(selection, options, resolve).catch(reject);
+            const onError = (error: unknown): void => {
+              options.onError(error);
+              if (hasStatus(error, 403)) resolve();
+            };
+            this.#follow(selection, { ...options, onError }, resolve).catch(reject);
           }),
       ),
     );

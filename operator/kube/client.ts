@@ -64,6 +64,8 @@ export class Kube {
     if (!this.#destination || Date.now() >= this.#refreshAtMs) {
       this.#refreshAtMs = Date.now() + CREDENTIALS_LIFETIME_MS;
       this.#destination = this.#authenticate();
+      // A credential plugin that failed once is asked again.
+      this.#destination.catch(() => (this.#refreshAtMs = 0));
     }
     return this.#destination;
   }

@@ -25,6 +25,11 @@ export class WorkQueue {
     this.#options = options;
   }
 
+  /** How many keys are due, and not yet being worked on. */
+  get depth(): number {
+    return this.#due.size;
+  }
+
   /** Keys may be added earlier, while caches fill. */
   start(): void {
     this.#started = true;

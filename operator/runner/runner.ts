@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { AgentStatus, ModelAgent } from '../api/agent.ts';
 import { hasStatus } from '../api/http.ts';
@@ -12,13 +14,19 @@ import { signOff } from '../client/sign-off.ts';
 import { Cache } from '../kube/cache.ts';
 import type { Kube } from '../kube/client.ts';
 import { WorkQueue, type Next } from '../kube/queue.ts';
+import { PODS } from '../kube/resources.ts';
 import { writeStatus } from '../kube/status.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { act } from './agents.ts';
+import { metrics } from './metrics.ts';
 import { runEpisode } from './model/episode.ts';
 import { providerFor } from './model/provider.ts';
+import { turnAt } from './turn.ts';
 
 const MAX_EPISODES = 2_000;
+const LOOK_AGAIN_MS = 2_000;
+/** Runners race for each Rollout, and a busy one gives the others a head start. */
+const HANDICAP_MS_PER_EPISODE = 0.25;
 
 type Ending = AgentStatus & { fault?: Fault; answer?: string };
 
@@ -34,16 +42,25 @@ export class Runner {
   readonly #gateway: Gateway;
   readonly #log: Logger;
   readonly #cache: Cache<Rollout>;
+  readonly #podIsRunning: LRUCache<string, boolean>;
   /** A restarted container keeps its pod's name, but none of its conversations. */
   readonly #identity = `${hostname()}/${randomUUID().slice(0, 8)}`;
   /** By UID, for as long as the Rollout waits, so that a failed write never runs a model again. */
   readonly #episodes = new Map<string, { cutOff: AbortController; ending: Promise<Ending> }>();
+  #busy = 0;
+  #isDraining = false;
 
   constructor(kube: Kube, gateway: Gateway, settings: Settings, log: Logger) {
     this.#kube = kube;
     this.#gateway = gateway;
     this.#log = log;
     this.#cache = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
+    this.#podIsRunning = new LRUCache({
+      max: 1_000,
+      ttl: LOOK_AGAIN_MS,
+      fetchMethod: async (name) =>
+        (await kube.get(PODS, { namespace: settings.namespace, name }))?.status?.phase === 'Running',
+    });
   }
 
   async start(): Promise<void> {
@@ -65,22 +82,47 @@ export class Runner {
     queue.start();
   }
 
+  /** Takes no more Rollouts, and resolves once its own are done. */
+  async drain(): Promise<void> {
+    this.#isDraining = true;
+    const isOurs = (rollout: Rollout): boolean =>
+      needsRunner(rollout) && rollout.status.agent?.runner === this.#identity;
+    while (this.#busy > 0 || this.#cache.values().some(isOurs)) await sleep(200);
+  }
+
   async #reconcile(key: string): Promise<Next> {
     const rollout = this.#cache.get(key);
     if (!needsRunner(rollout)) return 'done';
-    const { fault, answer, ...agent } = await this.#work(rollout).catch((error: unknown): Ending => {
-      if (error instanceof Fault) return { fault: error };
-      throw error;
-    });
+    const isHolderAlive = await this.#isAlive(rollout.status.agent?.runner);
+    const turn = turnAt({ rollout, identity: this.#identity, isDraining: this.#isDraining, isHolderAlive });
+    switch (turn.kind) {
+      case 'leave':
+        return { afterMs: LOOK_AGAIN_MS };
+      case 'lost':
+        return this.#signOff(rollout, { fault: new Fault('RunnerLost', turn.message) });
+      case 'claim':
+        return this.#whileBusy(() => this.#claim(rollout));
+      case 'work':
+        return this.#whileBusy(async () => this.#signOff(rollout, await this.#work(rollout).catch(asEnding)));
+    }
+  }
 
-    const latest = this.#cache.get(key);
-    if (latest?.metadata.uid !== rollout.metadata.uid || !needsRunner(latest)) return 'done';
-    const report = {
-      agent: 'stop' in agent ? agent : undefined,
-      fault: fault && failure(fault.reason, fault.message),
-      answer,
-    };
-    this.#cache.record(await signOff(this.#kube, latest, report));
+  async #isAlive(runner = this.#identity): Promise<boolean> {
+    const [pod = ''] = runner.split('/');
+    return pod !== hostname() && (await this.#podIsRunning.fetch(pod)) === true;
+  }
+
+  async #whileBusy(work: () => Promise<Next>): Promise<Next> {
+    metrics.episodes.set(++this.#busy);
+    return work().finally(() => metrics.episodes.set(--this.#busy));
+  }
+
+  /** The version check lets one runner win. The change to the cache then brings it back here. */
+  async #claim(rollout: Rollout): Promise<Next> {
+    await sleep(this.#busy * HANDICAP_MS_PER_EPISODE);
+    const claim = { agent: { runner: this.#identity, startedAt: new Date().toISOString() } };
+    if (this.#cache.get(keyOf(rollout.metadata)) === rollout)
+      this.#cache.record(await writeStatus(this.#kube, ROLLOUTS, rollout, claim));
     return 'done';
   }
 
@@ -90,23 +132,42 @@ export class Runner {
     return { answer: await act(rollout, this.#kube, this.#gateway) };
   }
 
-  /** A model's work cannot be done twice, so its Rollout is claimed first. */
   async #begin(rollout: Rollout, agent: ModelAgent): Promise<Ending> {
-    const { namespace, uid } = rollout.metadata;
-    const { runner = this.#identity, stop } = rollout.status.agent ?? {};
-    if (stop) return {};
-    if (runner !== this.#identity) throw new Fault('RunnerLost', `Runner ${runner} was lost in mid-episode.`);
-    if (!isOpen(rollout)) throw new Fault('RunnerLost', 'The clock ran out before a runner began.');
-
-    const provider = await providerFor(agent, namespace, this.#kube);
-    const claim = { agent: { runner, startedAt: new Date().toISOString() } };
-    this.#cache.record(await writeStatus(this.#kube, ROLLOUTS, rollout, claim));
-    const latest = this.#cache.get(keyOf(rollout.metadata));
-    if (latest?.metadata.uid !== uid || !needsRunner(latest)) return {};
+    if (rollout.status.agent?.stop) return {};
+    const provider = await providerFor(agent, rollout.metadata.namespace, this.#kube);
+    const latest = this.#stillWaiting(rollout);
+    if (!latest) return {};
+    if (!isOpen(latest)) throw new Fault('RunnerLost', 'The clock ran out before a runner began.');
 
     const cutOff = new AbortController();
     const ending = runEpisode(rollout, { agent, provider, gateway: this.#gateway }, cutOff.signal);
-    this.#episodes.set(uid, { cutOff, ending });
+    this.#episodes.set(rollout.metadata.uid, { cutOff, ending });
     return ending;
   }
+
+  async #signOff(rollout: Rollout, { fault, answer, ...agent }: Ending): Promise<Next> {
+    const latest = this.#stillWaiting(rollout);
+    if (!latest) return 'done';
+    const report = {
+      agent: 'stop' in agent ? agent : undefined,
+      fault: fault && failure(fault.reason, fault.message),
+      answer,
+    };
+    this.#cache.record(await signOff(this.#kube, latest, report));
+    this.#log.info(
+      { rollout: keyOf(rollout.metadata), stop: agent.stop, fault: fault?.reason },
+      'Signed off',
+    );
+    return 'done';
+  }
+
+  #stillWaiting({ metadata }: Rollout): Rollout | undefined {
+    const latest = this.#cache.get(keyOf(metadata));
+    return latest?.metadata.uid === metadata.uid && needsRunner(latest) ? latest : undefined;
+  }
+}
+
+function asEnding(error: unknown): Ending {
+  if (error instanceof Fault) return { fault: error };
+  throw error;
 }

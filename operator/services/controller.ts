@@ -4,13 +4,14 @@ import { signer } from '../api/signing.ts';
 import { Controller } from '../controllers/controller.ts';
 import { Election } from '../kube/leader.ts';
 import { readKey } from './keys.ts';
+import { serveMetrics } from './observability.ts';
 import { exitOnSigterm, type Service } from './service.ts';
 
 export const run: Service = async (kube, settings, log) => {
-  const privateKey = await readKey('signing-key');
+  const tokenKey = await readKey('token-key');
   const keys = {
-    sign: signer(privateKey),
-    tokenFor: (uid: string) => createHmac('sha256', privateKey).update(uid).digest('hex'),
+    sign: signer(await readKey('signing-key')),
+    tokenFor: (uid: string) => createHmac('sha256', tokenKey).update(uid).digest('hex'),
     publicPem: await readKey('signing-key.pub'),
   };
   const election = new Election(kube, {
@@ -25,10 +26,11 @@ export const run: Service = async (kube, settings, log) => {
   });
   exitOnSigterm(() => election.resign());
 
+  serveMetrics();
   await election.win();
   log.info({ namespaces: settings.namespaces }, 'Leading');
   await Promise.all([
     election.hold().then(() => process.exit(1)),
-    new Controller(kube, settings, keys, log).start(),
+    new Controller(kube, settings, keys, log).exportMetrics().start(),
   ]);
 };

@@ -9,41 +9,69 @@ import { Access } from '../gateway/access.ts';
 import { httpServer } from '../gateway/http.ts';
 import { Judge } from '../gateway/judge/judge.ts';
 import { judgeSettingsSchema } from '../gateway/judge/settings.ts';
+import { Listeners, tlsFront } from '../gateway/listeners.ts';
+import { measureRoom } from '../gateway/metrics.ts';
 import { Pods } from '../gateway/pods.ts';
 import { rfbServer } from '../gateway/rfb.ts';
 import { sshServer } from '../gateway/ssh/server.ts';
-import { VolumeStore } from '../gateway/volume-store.ts';
+import { keepCollecting } from '../gateway/store/collector.ts';
+import { storeSettingsSchema } from '../gateway/store/settings.ts';
+import { Store } from '../gateway/store/store.ts';
+import { openVolume } from '../gateway/store/volume.ts';
 import { Cache } from '../kube/cache.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { readJudgeKey, readKey } from './keys.ts';
+import { serveMetrics } from './observability.ts';
 import { exitOnSigterm, survivePlaywright, type Service } from './service.ts';
 
 const STORE_MOUNT = '/var/lib/rollyard';
 
 export const run: Service = async (kube, settings, log) => {
-  exitOnSigterm();
+  const { ROLLYARD_STORE = '{}', ROLLYARD_JUDGE = '{}', ROLLYARD_TLS } = process.env;
+  const { s3, retentionDays } = storeSettingsSchema.parse(JSON.parse(ROLLYARD_STORE));
+  const listeners = new Listeners();
+  // With a volume, the next gateway cannot start until this one has gone.
+  exitOnSigterm(s3.bucket ? () => listeners.drain() : undefined);
   survivePlaywright(log);
+
   const rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
   const pods = new Pods(rollouts, signer(await readKey('signing-key')));
   const evals = new Cache(kube, EVALS, inEachNamespace(settings));
   const environments = new Cache(kube, ENVIRONMENTS, inEachNamespace(settings));
   await Promise.all([rollouts, evals, environments].map((cache) => cache.start(loggingFailures(log))));
-  const access = new Access(kube, verifier(await readKey('signing-key.pub')));
-  const store = await VolumeStore.open(STORE_MOUNT);
-  const judge = new Judge(
-    judgeSettingsSchema.parse(JSON.parse(process.env.ROLLYARD_JUDGE ?? '{}')),
-    readJudgeKey,
-  );
 
-  // The canary opens first: a sidecar that finds HTTP open and the canary shut concludes that a policy shut it.
-  createServer((socket) => socket.destroy()).listen(GATEWAY_PORTS.canary);
-  sshServer(await readKey('ssh-host-key'), pods, log).listen(GATEWAY_PORTS.ssh);
-  rfbServer(pods, log).listen(GATEWAY_PORTS.rfb);
+  const { namespaces } = settings;
+  const access = new Access(kube, verifier(await readKey('signing-key.pub')));
+  const store = new Store(
+    s3.bucket ? (await import('../gateway/store/s3.ts')).openBucket(s3) : await openVolume(STORE_MOUNT),
+  );
+  const judge = new Judge(judgeSettingsSchema.parse(JSON.parse(ROLLYARD_JUDGE)), readJudgeKey);
   const app = await httpServer(
-    { kube, namespaces: settings.namespaces, access, store, pods, judge, rollouts, evals, environments },
+    {
+      kube,
+      namespaces,
+      access,
+      store,
+      pods,
+      judge,
+      rollouts,
+      evals,
+      environments,
+      stopping: listeners.stopping,
+    },
     log,
   );
   await app.ready();
-  app.server.listen(GATEWAY_PORTS.http);
+
+  // The canary opens first and never closes: a sidecar that finds HTTP open and the canary shut concludes that a policy shut it.
+  createServer((socket) => socket.destroy()).listen(GATEWAY_PORTS.canary);
+  listeners.open(sshServer(await readKey('ssh-host-key'), pods, log), GATEWAY_PORTS.ssh);
+  listeners.open(rfbServer(pods, log), GATEWAY_PORTS.rfb);
+  listeners.open(app.server, GATEWAY_PORTS.http);
+  if (ROLLYARD_TLS) listeners.open(tlsFront(app.server, ROLLYARD_TLS, log), GATEWAY_PORTS.https);
+
+  measureRoom(store.shelf);
+  serveMetrics();
   log.info(GATEWAY_PORTS, 'Listening');
+  await keepCollecting({ kube, store, retentionDays }, namespaces, log);
 };

@@ -6,11 +6,13 @@ import { crdOf, KINDS } from '../api/crds.ts';
 import { ENVIRONMENTS } from '../api/environment.ts';
 import { hasStatus } from '../api/http.ts';
 import { API_VERSION } from '../api/meta.ts';
+import type { Settings } from '../api/settings.ts';
+import type { Kube } from '../kube/client.ts';
 import { CRDS, NAMESPACES, SECRETS } from '../kube/resources.ts';
 import { applyBuiltInTask } from '../tasks/apply.ts';
 import { readTaskFolders } from '../tasks/folder.ts';
 import { taskManifest } from '../tasks/manifest.ts';
-import { generateKeys } from './keys.ts';
+import { keysFor, type Keys } from './keys.ts';
 import type { Service } from './service.ts';
 
 const TASKS_FOLDER = '/opt/rollyard/tasks';
@@ -22,11 +24,7 @@ export const run: Service = async (kube, settings, log) => {
   const folders = builtIns.tasks ? await readTaskFolders(TASKS_FOLDER) : [];
 
   await Promise.all(KINDS.map((kind) => kube.apply(CRDS, crdOf(kind))));
-  const keys = {
-    metadata: { name: `${settings.name}-keys`, labels: settings.labels },
-    stringData: generateKeys(),
-  };
-  await unlessPresent(kube.create(SECRETS, settings.namespace, keys));
+  await ensureKeys(kube, settings, Number(process.env.ROLLYARD_KEY_GENERATION));
 
   for (const namespace of settings.namespaces) {
     await unlessPresent(kube.create(NAMESPACES, undefined, { metadata: { name: namespace } }));
@@ -45,6 +43,20 @@ export const run: Service = async (kube, settings, log) => {
     );
   }
 };
+
+async function ensureKeys(
+  kube: Kube,
+  { name, namespace, labels }: Settings,
+  generation: number,
+): Promise<void> {
+  const metadata = { name: `${name}-keys`, namespace, labels };
+  const former = await kube.get(SECRETS, metadata);
+  const decoded = Object.entries(former?.data ?? {}).map(([key, value]) => [key, atob(value)]);
+  const stringData = keysFor(generation, former && (Object.fromEntries(decoded) as Keys));
+  await (former
+    ? kube.patch(SECRETS, metadata, { stringData })
+    : kube.create(SECRETS, namespace, { metadata, stringData }));
+}
 
 async function unlessPresent(creation: Promise<unknown>): Promise<void> {
   await creation.catch((error: unknown) => {

@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from 'node:crypto';
+import { createPublicKey, generateKeyPairSync, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import ssh2 from 'ssh2';
@@ -6,24 +6,56 @@ import ssh2 from 'ssh2';
 const MOUNT = '/run/rollyard/keys';
 const JUDGE_MOUNT = '/run/rollyard/judge';
 
-export type KeyName = 'signing-key' | 'signing-key.pub' | 'ssh-host-key' | 'ssh-host-key.pub';
-
 /** The content of the chart's Secret. */
-export function generateKeys(): Record<KeyName, string> {
-  const signing = generateKeyPairSync('ed25519', {
-    privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
-    publicKeyEncoding: { type: 'spki', format: 'pem' },
-  });
-  const host = ssh2.utils.generateKeyPairSync('ed25519');
+export interface Keys {
+  generation: string;
+  'signing-key': string;
+  'next-signing-key': string;
+  /** This generation's, the next one's and the last one's, so that neighbours can run side by side. */
+  'signing-key.pub': string;
+  /** Container agents' tokens come from it. */
+  'token-key': string;
+  'ssh-host-key': string;
+  'ssh-host-key.pub': string;
+}
+
+function newSigningKey(): string {
+  return generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+}
+
+function publicHalves(...privateKeys: string[]): string {
+  return privateKeys
+    .map((key) => createPublicKey(key).export({ type: 'spki', format: 'pem' }).toString())
+    .join('');
+}
+
+/** One step up disturbs no Rollout. A longer one replaces every key at once. A rollback changes nothing. */
+export function keysFor(generation: number, former?: Keys): Keys {
+  if (former && Number(former.generation) >= generation) return former;
+  const next = newSigningKey();
+  if (former?.generation === String(generation - 1)) {
+    const current = former['next-signing-key'];
+    return {
+      ...former,
+      generation: String(generation),
+      'signing-key': current,
+      'next-signing-key': next,
+      'signing-key.pub': publicHalves(current, next, former['signing-key']),
+    };
+  }
+  const [current, host] = [newSigningKey(), ssh2.utils.generateKeyPairSync('ed25519')];
   return {
-    'signing-key': signing.privateKey,
-    'signing-key.pub': signing.publicKey,
+    generation: String(generation),
+    'signing-key': current,
+    'next-signing-key': next,
+    'signing-key.pub': publicHalves(current, next),
+    'token-key': randomBytes(32).toString('hex'),
     'ssh-host-key': host.private,
     'ssh-host-key.pub': host.public,
   };
 }
 
-export function readKey(name: KeyName): Promise<string> {
+export function readKey(name: keyof Keys): Promise<string> {
   return readFile(join(MOUNT, name), 'utf8');
 }
 

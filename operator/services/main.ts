@@ -9,6 +9,7 @@ const SERVICES: Record<string, () => Promise<{ run: Service }>> = {
   gateway: () => import('./gateway.ts'),
   runner: () => import('./runner.ts'),
   install: () => import('./install.ts'),
+  uninstall: () => import('./uninstall.ts'),
   test: () => import('./test.ts'),
 };
 

@@ -12,7 +12,7 @@ export class Release extends Site {
   }
 
   helm(verb: string, args: string[] = [], input = '') {
-    return execa('helm', [verb, this.release, ...args, '-n', this.system], { input });
+    return execa('helm', [...verb.split(' '), this.release, ...args, '-n', this.system], { input });
   }
 
   async install(values: object = {}) {
@@ -25,7 +25,7 @@ export class Release extends Site {
   }
 
   async remove() {
-    await this.helm('uninstall', ['--ignore-not-found']);
+    await this.helm('uninstall', ['--ignore-not-found', '--no-hooks']);
     await this.kubectl(['delete', 'namespace', this.namespace, '--wait=false']);
   }
 

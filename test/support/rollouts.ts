@@ -6,6 +6,7 @@ import { site, type Site } from './site.ts';
 
 export const RIGHT_DFF =
   'module dff(input clk, input d, output reg q); always @(posedge clk) q <= d; endmodule\n';
+export const WRONG_DFF = RIGHT_DFF.replace('<= d', '<= ~d');
 export const ENDLESS_DFF =
   'module dff(input clk, input d, output reg q); initial forever #0 q = ~q; endmodule\n';
 

@@ -91,30 +91,100 @@ containers:
           "graderImage" $.Values.images.grader | toJson | quote }}
 {{- end -}}
 
-{{/* A service's account and its Deployment, up to the end of rollyard.podSpec. Takes (list $ component replicas strategy). */}}
+{{/* A service's account and its Deployment, up to the end of rollyard.podSpec. Takes (list $ component strategy). */}}
 {{- define "rollyard.deployment" -}}
 {{- $ := first . -}}
 {{- $component := index . 1 -}}
-{{- $labels := include "rollyard.componentLabels" (list $ $component) -}}
+{{- $values := get $.Values $component -}}
+{{- $name := printf "%s-%s" (include "rollyard.name" $) $component -}}
+{{- $labels := include "rollyard.componentLabels" (list $ $component) | fromYaml | toJson -}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ include "rollyard.name" $ }}-{{ $component }}
-  labels: {{- $labels | nindent 4 }}
+  name: {{ $name }}
+  labels: {{ $labels }}
+  annotations: {{ $values.serviceAccountAnnotations | default dict | toJson }}
+{{- if gt (int $values.replicas) 1 }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ $name }}
+  labels: {{ $labels }}
+spec:
+  maxUnavailable: 1
+  selector: { matchLabels: {{ $labels }} }
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: {{ include "rollyard.name" $ }}-{{ $component }}
-  labels: {{- $labels | nindent 4 }}
+  name: {{ $name }}
+  labels: {{ $labels }}
 spec:
-  replicas: {{ index . 2 }}
-  strategy: { type: {{ index . 3 }} }
-  selector:
-    matchLabels: {{- $labels | nindent 6 }}
+  replicas: {{ $values.replicas }}
+  strategy: { type: {{ last . }} }
+  selector: { matchLabels: {{ $labels }} }
   template:
     metadata:
-      labels: {{- $labels | nindent 8 }}
+      labels: {{ $labels }}
+      annotations:
+        rollyard.dev/key-generation: {{ quote $.Values.keyGeneration }}
     spec:
+      terminationGracePeriodSeconds: {{ $values.drainSeconds | default 30 | int }}
+      topologySpreadConstraints:
+        - { maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway, labelSelector: { matchLabels: {{ $labels }} } }
       {{- include "rollyard.podSpec" (list $ $component) | nindent 6 }}
+{{- end -}}
+
+{{/* A Job that Helm runs, with rights that last only as long, up to the end of rollyard.podSpec. Takes (list $ component events). */}}
+{{- define "rollyard.hook" -}}
+{{- $ := first . -}}
+{{- $component := index . 1 -}}
+{{- $name := printf "%s-%s" (include "rollyard.name" $) $component -}}
+{{- $hook := dict "helm.sh/hook" (last .) "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
+{{- $grant := dict "root" $ "annotations" $hook "subjects" (include "rollyard.subject" (list $ $component)) -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $name }}
+  labels: {{- include "rollyard.labels" $ | nindent 4 }}
+  annotations: {{- toYaml $hook | nindent 4 }}
+{{ include "rollyard.grant" (merge (dict "name" (printf "%s.%s" (include "rollyard.clusterName" $) $component)
+  "rules" (include (printf "rollyard.rules.%sEverywhere" $component) $)) $grant) }}
+{{- if eq $component "install" }}
+{{ include "rollyard.grant" (merge (dict "name" $name "namespace" $.Release.Namespace
+  "rules" (include "rollyard.rules.installAtHome" $)) $grant) }}
+{{- end }}
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: {{ $name }}
+  labels: {{- include "rollyard.labels" $ | nindent 4 }}
+  annotations: {{- merge (dict "helm.sh/hook-weight" "1") $hook | toYaml | nindent 4 }}
+spec:
+  backoffLimit: 2
+  template:
+    metadata:
+      labels:
+        {{- include "rollyard.componentLabels" (list $ $component) | nindent 8 }}
+        # A mesh's proxy would keep the Job from ending.
+        sidecar.istio.io/inject: 'false'
+    spec:
+      restartPolicy: Never
+      {{- include "rollyard.podSpec" (list $ $component) | nindent 6 }}
+{{- end -}}
+
+{{/* A service's probes, and its ports so far. */}}
+{{- define "rollyard.probes" -}}
+startupProbe:
+  httpGet: { path: /healthz, port: metrics }
+  periodSeconds: 1
+  failureThreshold: 300
+livenessProbe:
+  httpGet: { path: /healthz, port: metrics }
+  timeoutSeconds: 10
+ports:
+  - { name: metrics, containerPort: 9090 }
 {{- end -}}

@@ -20,7 +20,6 @@
 - { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [list, watch, patch] }
 - { apiGroups: [rollyard.dev], resources: [rollouts/status], verbs: [patch] }
 - { apiGroups: [rollyard.dev], resources: [rollouts/tunnels, rollouts/blobs], verbs: [create] }
-- { apiGroups: [''], resources: [secrets], verbs: [get] }
 - { apiGroups: [rollyard.dev], resources: [tasks, tasks/blobs], verbs: [get] }
 {{- end -}}
 
@@ -68,6 +67,11 @@ Only the gateway serves the subresources. `get` on tunnels is a view of the scre
 - { apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch] }
 {{- end -}}
 
+{{/* To see whether another runner is still there. */}}
+{{- define "rollyard.rules.runnerAtHome" -}}
+- { apiGroups: [''], resources: [pods], verbs: [get] }
+{{- end -}}
+
 {{/* A NetworkPolicy must name the API server by its addresses. */}}
 {{- define "rollyard.rules.controllerInDefault" -}}
 - { apiGroups: [discovery.k8s.io], resources: [endpointslices], resourceNames: [kubernetes], verbs: [list, watch] }
@@ -95,6 +99,15 @@ Only the gateway serves the subresources. `get` on tunnels is a view of the scre
 
 {{- define "rollyard.rules.installAtHome" -}}
 - { apiGroups: [''], resources: [secrets], verbs: [create] }
+- { apiGroups: [''], resources: [secrets], resourceNames: [{{ include "rollyard.name" . }}-keys], verbs: [get, patch] }
+{{- end -}}
+
+{{/* Cluster-wide, since the namespaces may be gone. */}}
+{{- define "rollyard.rules.uninstallEverywhere" -}}
+- { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [list] }
+- { apiGroups: [rollyard.dev], resources: [rollouts/status], verbs: [patch] }
+- { apiGroups: [''], resources: [pods], verbs: [deletecollection] }
+- { apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [deletecollection] }
 {{- end -}}
 
 {{- define "rollyard.rules.test" -}}

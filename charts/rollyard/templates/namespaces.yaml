@@ -21,6 +21,13 @@ automountServiceAccountToken: false
 {{ include "rollyard.grant" (dict "root" $ "name" (print "rollyard-" $identity) "namespace" $namespace
   "subjects" $subject "rules" (include (print "rollyard.rules." $identity) $)) }}
 {{- end }}
+{{- /* RBAC knows no prefix such as `agent-`. So where the release's own keys are, the runner gets a list. */}}
+{{- $secrets := dict "apiGroups" (list "") "resources" (list "secrets") "verbs" (list "get") }}
+{{- if eq $namespace $.Release.Namespace }}
+{{- $_ := set $secrets "resourceNames" $.Values.runner.secrets }}
+{{- end }}
+{{ include "rollyard.grant" (dict "root" $ "name" "rollyard-runner-secrets" "namespace" $namespace
+  "subjects" $subjects.runner "rules" (list $secrets | toYaml)) }}
 ---
 # Container agents reach the gateway, and whatever their own egress rules add.
 apiVersion: networking.k8s.io/v1
@@ -40,6 +47,21 @@ spec:
           podSelector:
             matchLabels: {{- include "rollyard.componentLabels" (list $ "gateway") | nindent 14 }}
       ports: [{ port: 8080 }, { port: 2222 }, { port: 5900 }]
+{{- if $.Values.cilium }}
+---
+apiVersion: cilium.io/v2
+kind: CiliumNetworkPolicy
+metadata:
+  name: rollyard.api-server
+  namespace: {{ quote $namespace }}
+  labels: {{- include "rollyard.labels" $ | nindent 4 }}
+spec:
+  endpointSelector:
+    matchExpressions: [{ key: rollyard.dev/environment, operator: Exists }]
+  egress:
+    - toEntities: [kube-apiserver]
+      toPorts: [{ ports: [{ port: '443', protocol: TCP }, { port: '6443', protocol: TCP }] }]
+{{- end }}
 ---
 # Tells the CLI where the gateway is.
 apiVersion: v1
@@ -49,6 +71,7 @@ metadata:
   namespace: {{ quote $namespace }}
   labels: {{- include "rollyard.labels" $ | nindent 4 }}
 data:
+  version: {{ quote $.Chart.AppVersion }}
   gatewayNamespace: {{ quote $.Release.Namespace }}
   gatewayService: {{ include "rollyard.name" $ }}-gateway
 {{- end }}

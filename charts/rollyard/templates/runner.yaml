@@ -1,4 +1,5 @@
-{{ include "rollyard.deployment" (list . "runner" 1 "Recreate") }}
+{{ include "rollyard.deployment" (list . "runner" "RollingUpdate") }}
+          {{- include "rollyard.probes" . | nindent 10 }}
           volumeMounts:
             - { name: gateway-token, mountPath: /run/rollyard/gateway, readOnly: true }
             - { name: tmp, mountPath: /tmp }
@@ -8,3 +9,5 @@
           projected:
             sources:
               - serviceAccountToken: { path: token, audience: gateway.rollyard.dev }
+{{ include "rollyard.grant" (dict "root" . "name" (print (include "rollyard.name" .) "-runner-home") "namespace" .Release.Namespace
+  "subjects" (include "rollyard.subject" (list . "runner")) "rules" (include "rollyard.rules.runnerAtHome" .)) }}

@@ -14,7 +14,7 @@ import { activeDeadlineSeconds } from '../rollout/deadlines.ts';
 
 /** An init container waits for this annotation. */
 const GO = `${GROUP}/seed`;
-const EGRESS_LABEL = `${GROUP}/egress`;
+export const EGRESS_LABEL = `${GROUP}/egress`;
 
 /** Known only at Ready, so they come through annotations. That also keeps Kubernetes from expanding `$(NAME)` in them. */
 const LATE_VARIABLES = ['prompt', 'seed', 'ssh', 'cdp', 'rfb'] as const;
@@ -33,7 +33,7 @@ export function egressPolicy(agent: ContainerAgent, namespace: string): Manifest
   return {
     apiVersion: 'networking.k8s.io/v1',
     kind: 'NetworkPolicy',
-    metadata: { namespace, name: `rollyard.agents.${key}` },
+    metadata: { namespace, name: `rollyard.agents.${key}`, labels: { [EGRESS_LABEL]: key } },
     spec: {
       podSelector: { matchLabels: { [EGRESS_LABEL]: key } },
       policyTypes: ['Egress'],

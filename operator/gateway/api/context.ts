@@ -18,9 +18,10 @@ import type { Rollout } from '../../api/rollout.ts';
 import type { Cache } from '../../kube/cache.ts';
 import type { Kube } from '../../kube/client.ts';
 import type { Access } from '../access.ts';
+import type { Judge } from '../judge/judge.ts';
 import type { Pods } from '../pods.ts';
 import type { Caller, Need } from '../requests.ts';
-import type { VolumeStore } from '../volume-store.ts';
+import type { Store } from '../store/store.ts';
 
 export type Api = FastifyInstance<
   RawServerDefault,
@@ -44,11 +45,13 @@ export interface Cluster {
   kube: Kube;
   namespaces: readonly string[];
   access: Access;
-  store: VolumeStore;
+  store: Store;
   pods: Pods;
   rollouts: Cache<Rollout>;
   evals: Cache<Eval>;
   environments: Cache<Environment>;
+  judge: Judge;
+  stopping: AbortSignal;
 }
 
 export const NAMESPACE = '/v1/namespaces/:namespace';

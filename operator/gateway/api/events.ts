@@ -69,7 +69,10 @@ export function serveEvents(api: Api, cluster: Cluster): void {
         );
       }, HEARTBEAT_MS);
       const stop = cache.onChange(tell);
+      const moveOn = (): void => void stream.destroy();
+      cluster.stopping.addEventListener('abort', moveOn);
       stream.once('close', () => {
+        cluster.stopping.removeEventListener('abort', moveOn);
         clearInterval(heartbeat);
         stop();
       });

@@ -9,6 +9,7 @@ import { MiB } from '../../api/limits.ts';
 import { authorize, parsed, type Need } from '../requests.ts';
 import { serveActions, serveFiles } from './actions.ts';
 import { Attachments } from './attachments.ts';
+import { serveJudgeCheck } from './checks.ts';
 import { inNamespace, NAMESPACE, type Api, type Cluster } from './context.ts';
 import { answerTo, errorSchema } from './errors.ts';
 import { serveEvents } from './events.ts';
@@ -53,6 +54,7 @@ export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<
     serveResults(scope, cluster);
     serveSubmissions(scope, cluster);
     serveRights(scope, cluster);
+    serveJudgeCheck(scope, cluster.judge);
     serveTerminal(scope, cluster, attachments);
   });
 }

@@ -6,6 +6,7 @@ import { shorten } from '../../api/status.ts';
 import type { Reply } from '../../models/conversation.ts';
 import { ModelError } from '../../models/errors.ts';
 import { connectModel, KNOWN_PROVIDERS, withoutKey, type Provider } from '../../models/provider.ts';
+import { metrics } from '../metrics.ts';
 import { requestFor } from './prompt.ts';
 import type { JudgeSettings } from './settings.ts';
 import { Throttle } from './throttle.ts';
@@ -32,6 +33,10 @@ export class Judge {
     this.#readKey = readKey;
   }
 
+  get defaultModel(): string {
+    return this.#settings.model;
+  }
+
   /** The model that would rule. It rejects, with the fix, if that one cannot be called. */
   async choose(model = this.#settings.model): Promise<string> {
     if (model === '')
@@ -54,7 +59,7 @@ export class Judge {
           `The Rollout has used up judge.tokensPerRollout (${tokensPerRollout}).`,
         );
       const model = connectModel(question.model, provider, timeoutSeconds * 1000);
-      const reply = await model({ ...requestFor(question), extra }, signal);
+      const reply = await measured(question.model, model({ ...requestFor(question), extra }, signal));
       this.#tokensByRollout.set(rolloutUID, spent() + reply.usage.inputTokens + reply.usage.outputTokens);
       return reply;
     };
@@ -97,6 +102,21 @@ export class Judge {
     const throttle = this.#throttles.get(provider) ?? new Throttle(this.#settings);
     this.#throttles.set(provider, throttle);
     return throttle;
+  }
+}
+
+async function measured(model: string, call: Promise<Reply>): Promise<Reply> {
+  const { provider } = splitModel(model);
+  const stop = metrics.judgeCalls.startTimer({ provider });
+  try {
+    const reply = await call;
+    stop({ outcome: 'answered' });
+    metrics.judgeTokens.inc({ provider, direction: 'in' }, reply.usage.inputTokens);
+    metrics.judgeTokens.inc({ provider, direction: 'out' }, reply.usage.outputTokens);
+    return reply;
+  } catch (error) {
+    stop({ outcome: 'failed' });
+    throw error;
   }
 }
 

@@ -11,6 +11,7 @@ import { said, type Message, type Model, type Reply, type ToolResult } from '../
 import { ModelError } from '../../models/errors.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { callTool, describeTool } from '../../tools/toolbox.ts';
+import { countReply } from '../metrics.ts';
 import { Patience } from './patience.ts';
 import { imagesIn, REMOVED, SCREENSHOTS, trimScreenshots } from './screenshots.ts';
 import type { TraceWriter } from './trace.ts';
@@ -114,6 +115,7 @@ export class Dialogue {
     const { text, reasoning, calls } = reply.message;
     const usage = { steps: 1, ...reply.usage };
     trace.add({ type: 'reply', text, reasoning, calls, usage, ms: this.#waitedMs() });
+    countReply(agent.name, usage);
     this.#askedAtMs = undefined;
     this.#usage = addUsage(this.#usage, usage);
     return reply;

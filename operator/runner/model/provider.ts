@@ -1,4 +1,5 @@
 import { AGENT_SECRET_PREFIX, type ModelAgent } from '../../api/agent.ts';
+import { hasStatus } from '../../api/http.ts';
 import { splitModel } from '../../api/model.ts';
 import { Fault } from '../../api/result.ts';
 import type { Kube } from '../../kube/client.ts';
@@ -11,7 +12,14 @@ export async function providerFor(agent: ModelAgent, namespace: string, kube: Ku
   if (agent.baseUrl && !agent.secret) return { baseUrl: agent.baseUrl };
   const { provider } = splitModel(agent.name);
   const name = agent.secret ?? AGENT_SECRET_PREFIX + provider;
-  const { data = {} } = (await kube.get(SECRETS, { namespace, name })) ?? {};
+  const secret = await kube.get(SECRETS, { namespace, name }).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+    throw new Fault(
+      'ModelNotConfigured',
+      `Add ${name} to the chart's \`runner.secrets\`, so that the runner may read it.`,
+    );
+  });
+  const { data = {} } = secret ?? {};
   const read = (key: string): string =>
     Buffer.from(data[key] ?? '', 'base64')
       .toString()

@@ -5,7 +5,7 @@ import { rolloutStatusSchema } from '../../../operator/api/rollout.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { finishedStatus } from '../../../operator/api/status.ts';
 import { harmless } from '../../../operator/cli/output.ts';
-import { generateKeys } from '../../../operator/services/keys.ts';
+import { keysFor } from '../../../operator/services/keys.ts';
 import { at } from '../../support/objects.ts';
 
 const defaults = { size: 4, title: 'Milk', hard: false };
@@ -55,7 +55,7 @@ test("an agent's text cannot drive a terminal", () => {
 });
 
 test('a signed message is good for its own audience, key and time only', () => {
-  const [keys, others] = [generateKeys(), generateKeys()];
+  const [keys, others] = [keysFor(1), keysFor(1)];
   const [sign, verify] = [signer(keys['signing-key']), verifier(keys['signing-key.pub'])];
   const token = sign('pod-a', { kind: 'submit' });
   const unsigned = `${Buffer.from('{"alg":"none"}').toString('base64url')}.${token.split('.')[1]}.`;
@@ -65,4 +65,18 @@ test('a signed message is good for its own audience, key and time only', () => {
   expect(verifier(others['signing-key.pub'])('pod-a', token)).toBeUndefined();
   expect(verify('pod-a', sign('pod-a', {}, -1))).toBeUndefined();
   expect(verify('pod-a', unsigned)).toBeUndefined();
+});
+
+test('neighbouring generations of keys accept each other, and a longer step trusts nothing from before', () => {
+  const first = keysFor(1);
+  const second = keysFor(2, first);
+  const accepts = (checker, maker) =>
+    verifier(checker['signing-key.pub'])('a', signer(maker['signing-key'])('a', {})) !== undefined;
+  expect([accepts(first, second), accepts(second, first), accepts(keysFor(3, second), first)]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect([accepts(keysFor(3, first), first), accepts(keysFor(3, first), second)]).toEqual([false, false]);
+  expect([keysFor(2, second), keysFor(1, second)]).toEqual([second, second]);
 });

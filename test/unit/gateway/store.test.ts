@@ -3,18 +3,18 @@ import { readdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { pino } from 'pino';
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
 import { digestOf } from '../../../operator/api/digest.ts';
 import { blobPath, GRANT_AUDIENCE, TOKEN_HEADER } from '../../../operator/api/gateway.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { Access } from '../../../operator/gateway/access.ts';
-import { httpServer } from '../../../operator/gateway/http.ts';
-import { VolumeStore } from '../../../operator/gateway/volume-store.ts';
-import { generateKeys } from '../../../operator/services/keys.ts';
+import { Store } from '../../../operator/gateway/store/store.ts';
+import { openVolume } from '../../../operator/gateway/store/volume.ts';
+import { keysFor } from '../../../operator/services/keys.ts';
 import { folderWith } from '../../support/folders.ts';
+import { gatewayWith } from '../../support/gateway.ts';
 
-const keys = generateKeys();
+const keys = keysFor(1);
 const sign = signer(keys['signing-key']);
 const digest = digestOf('content');
 const myTask = { namespace: 'lab', kind: 'tasks', id: 'counter' } as const;
@@ -25,13 +25,10 @@ const grant = sign(GRANT_AUDIENCE, grantClaims);
 let root, app;
 beforeEach(async () => {
   root = folderWith();
-  const store = await VolumeStore.open(root);
+  const store = new Store(await openVolume(root));
   await store.put(myTask, digest, Readable.from([Buffer.from('content')]));
   const access = new Access(undefined as any, verifier(keys['signing-key.pub']));
-  app = await httpServer(
-    { store, access, pods: { isInRollout: () => true } as any },
-    pino({ enabled: false }),
-  );
+  app = await gatewayWith({ store, access, pods: { isInRollout: () => true } });
 });
 
 afterEach(() => app.close());
@@ -92,6 +89,23 @@ test("from a Rollout's pod, a token that looks like Kubernetes' costs the API se
   const part = (claims: object) => Buffer.from(JSON.stringify(claims)).toString('base64url');
   const response = await call('GET', myTask, `${part({ alg: 'RS256' })}.${part({ iss: 'kubernetes' })}.AAAA`);
   expect(response.statusCode).toBe(403);
+});
+
+test('a full volume says so, and keeps no part of the file', async () => {
+  async function* filling() {
+    yield Buffer.from('half');
+    throw Object.assign(new Error(), { code: 'ENOSPC' });
+  }
+  await expect((await openVolume(root)).write('a', filling())).rejects.toMatchObject({ status: 507 });
+  expect(readdirSync(`${root}/partial`)).toEqual([]);
+});
+
+test("a Rollout's pod gets 500 answers a second", async () => {
+  const now = jest.spyOn(Date, 'now').mockReturnValue(Date.now());
+  const statuses: number[] = [];
+  while (statuses.length < 501) statuses.push((await app.inject('/healthz')).statusCode);
+  now.mockRestore();
+  expect(statuses.slice(-2)).toEqual([200, 429]);
 });
 
 async function dial() {

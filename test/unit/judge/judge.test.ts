@@ -1,18 +1,17 @@
 // A sidecar's questions, through the real gateway and the official clients, to a mock provider.
 import { once } from 'node:events';
 import { afterEach, describe, expect, test } from '@jest/globals';
-import { pino } from 'pino';
 import { judgeFor } from '../../../graders/sidecar/judge.ts';
 import { GRANT_AUDIENCE } from '../../../operator/api/gateway.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { Access } from '../../../operator/gateway/access.ts';
-import { httpServer } from '../../../operator/gateway/http.ts';
 import { Judge } from '../../../operator/gateway/judge/judge.ts';
 import { modelErrorOf } from '../../../operator/models/errors.ts';
-import { generateKeys } from '../../../operator/services/keys.ts';
+import { keysFor } from '../../../operator/services/keys.ts';
+import { gatewayWith } from '../../support/gateway.ts';
 import { API_KEY, baseUrls, providerServer } from '../../support/provider.ts';
 
-const keys = generateKeys();
+const keys = keysFor(1);
 const sign = signer(keys['signing-key']);
 const question = {
   criterion: 'Is it clear?',
@@ -51,7 +50,7 @@ async function court({ key = API_KEY, ...changes }: any = {}) {
     pods: { isInRollout: () => true },
     judge: new Judge(settings, async () => key),
   };
-  const app = await httpServer(backends, pino({}, { write() {} }));
+  const app = await gatewayWith(backends);
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   closers.push(
     () => app.close(),

@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as z from 'zod';
-import { digest, objectName } from '../api/fields.ts';
-import { OWNER_KINDS, type BlobOwner } from '../api/gateway.ts';
-import type { Access } from './access.ts';
-import { parsed, tokenOf } from './requests.ts';
-import type { VolumeStore } from './volume-store.ts';
+import { digest, objectName } from '../../api/fields.ts';
+import { OWNER_KINDS, type BlobOwner } from '../../api/gateway.ts';
+import type { Access } from '../access.ts';
+import { parsed, tokenOf } from '../requests.ts';
+import type { Store } from './store.ts';
 
 const OWNER_ROUTE = '/v1/namespaces/:namespace/:kind/:id';
 
@@ -14,7 +14,7 @@ const ownerParams = z.object({ namespace: objectName, kind: z.enum(OWNER_KINDS),
 const blobParams = z.object({ digest });
 const pieceParams = z.object({ piece: z.coerce.number().int().min(0) });
 
-export function serveStore(app: FastifyInstance, access: Access, store: VolumeStore): void {
+export function serveStore(app: FastifyInstance, access: Access, store: Store): void {
   async function ownerIn(request: FastifyRequest, verb: 'get' | 'create'): Promise<BlobOwner> {
     const owner = parsed(ownerParams, request.params);
     await access.requireBlobs(tokenOf(request), owner, verb);

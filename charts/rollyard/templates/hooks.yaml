@@ -1,0 +1,19 @@
+{{- $images := dict
+  "browser" (dict "env" .Values.images.browser)
+  "workspace" (dict "env" .Values.images.workspace "sandbox" .Values.images.workspaceSandbox)
+  "verilog" (dict "env" .Values.images.verilog "sandbox" .Values.images.verilogSandbox) -}}
+{{- $environments := dict -}}
+{{- range $environment, $own := $images -}}
+{{- $spec := dict "images" (merge $own (dict "prepared" true) (pick $.Values.images "pullPolicy" "pullSecrets")) -}}
+{{- $_ := set $environments $environment (merge $spec (get $.Values.environments $environment)) -}}
+{{- end -}}
+
+{{- /* Applies the CRDs, makes or rotates the keys, and gives each namespace the built-ins. */ -}}
+{{ include "rollyard.hook" (list . "install" "pre-install,pre-upgrade,pre-rollback") }}
+            - name: ROLLYARD_BUILT_INS
+              value: {{ dict "environments" $environments "tasks" .Values.builtInTasks | toJson | quote }}
+            - name: ROLLYARD_KEY_GENERATION
+              value: {{ quote .Values.keyGeneration }}
+---
+{{- /* Removes the pods, once no controller is left to replace them. */}}
+{{ include "rollyard.hook" (list . "uninstall" "post-delete") }}

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { messageOf } from '../../api/http.ts';
+import type { Judge } from '../judge/judge.ts';
+import { hangUpOf, inNamespace, NAMESPACE, type Api } from './context.ts';
+
+const QUESTION = {
+  criterion: 'Is it a greeting?',
+  brief: 'Greet.',
+  guidance: '',
+  reference: '',
+  deliverable: 'Hello.',
+};
+
+const judgeCheck = z.object({
+  model: z.string().describe("The chart's `judge.model`, or empty."),
+  problem: z.string().optional().describe('Why it gave no opinion.'),
+});
+
+/** For `rollyard doctor`. */
+export function serveJudgeCheck(api: Api, judge: Judge): void {
+  api.post(
+    `${NAMESPACE}/checks/judge`,
+    {
+      config: { needs: { verb: 'create', resource: 'rollouts' } },
+      schema: {
+        operationId: 'checkJudge',
+        summary: 'Ask the judge one short question',
+        params: inNamespace,
+        response: { 200: judgeCheck },
+      },
+    },
+    async (request, reply) => {
+      const model = judge.defaultModel;
+      if (model === '') return { model };
+      const problem = await judge
+        .rule({ ...QUESTION, model }, request.id, hangUpOf(reply))
+        .then(
+          (ruling) =>
+            ruling.kind === 'opinion'
+              ? undefined
+              : 'message' in ruling
+                ? ruling.message
+                : 'It refused to answer.',
+          messageOf,
+        );
+      return { model, problem };
+    },
+  );
+}

@@ -1,0 +1,62 @@
+// The gateway's ports, from their opening to the end of their last connection.
+import { once, setMaxListeners } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { Server as HttpServer } from 'node:http';
+import type { Server } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createServer } from 'node:tls';
+import type { Logger } from 'pino';
+
+const MAX_CONNECTIONS = 20_000;
+/** How long a Service may go on sending new connections to a pod that is stopping. */
+const STRAGGLERS_MS = 3_000;
+const RELOAD_MS = 10_000;
+
+export class Listeners {
+  readonly #servers: Server[] = [];
+  readonly #stopping = new AbortController();
+
+  constructor() {
+    setMaxListeners(0, this.#stopping.signal);
+  }
+
+  /** Aborts when streams that would never end by themselves should move to another gateway. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  open(server: Server, port: number): void {
+    this.#servers.push(Object.assign(server, { maxConnections: MAX_CONNECTIONS }).listen(port));
+  }
+
+  /** Takes no more connections, and resolves once every agent has finished with those that it has. */
+  async drain(): Promise<void> {
+    await sleep(STRAGGLERS_MS);
+    this.#stopping.abort();
+    const closed = this.#servers.map((server) => once(server.close(), 'close'));
+    // A connection is closed after its next answer, so that no request is lost on one that was about to be used.
+    for (const server of this.#servers.filter((each) => each instanceof HttpServer)) {
+      server.prependListener('request', (_request, response) => response.setHeader('connection', 'close'));
+      setInterval(() => server.closeIdleConnections(), STRAGGLERS_MS);
+    }
+    await Promise.all(closed);
+  }
+}
+
+/** Serves the same as `plain`, with the certificate that is in a folder now, however often that is renewed. */
+export function tlsFront(plain: HttpServer, folder: string, log: Logger): Server {
+  const read = (): { cert: Buffer; key: Buffer } => ({
+    cert: readFileSync(join(folder, 'tls.crt')),
+    key: readFileSync(join(folder, 'tls.key')),
+  });
+  const server = createServer({ ...read(), noDelay: true }, (socket) => plain.emit('connection', socket));
+  setInterval(() => {
+    try {
+      server.setSecureContext(read());
+    } catch (err) {
+      log.warn({ err }, 'The certificate could not be read, so the last one stays');
+    }
+  }, RELOAD_MS).unref();
+  return server;
+}

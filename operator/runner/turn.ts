@@ -1,0 +1,24 @@
+// Which of several runners runs an agent.
+import { isOpen, type Rollout } from '../api/rollout.ts';
+
+export interface Observed {
+  rollout: Rollout;
+  identity: string;
+  isDraining: boolean;
+  /** Whether the runner that the status names, if that is another, may still be at work. */
+  isHolderAlive: boolean;
+}
+
+export type Turn = { kind: 'work' | 'claim' | 'leave' } | { kind: 'lost'; message: string };
+
+export function turnAt({ rollout, identity, isDraining, isHolderAlive }: Observed): Turn {
+  const { model, none } = rollout.spec.agent ?? {};
+  const { runner, stop } = rollout.status.agent ?? {};
+  // Only a submit is left, which is harmless to make twice.
+  if (none || stop || runner === identity) return { kind: 'work' };
+  if (runner && isHolderAlive) return { kind: 'leave' };
+  // A model's work cannot be done twice. A script's can.
+  if (runner && model) return { kind: 'lost', message: `Runner ${runner} was lost in mid-episode.` };
+  if (!isOpen(rollout)) return { kind: 'lost', message: 'The clock ran out before a runner began.' };
+  return { kind: isDraining ? 'leave' : 'claim' };
+}
