@@ -7,7 +7,8 @@ import { Empty, Notice } from './parts/states.tsx';
 
 function Pool({ name, warm, starting, warmPool, obstacle, image, capabilities }: EnvironmentView): VNode {
   const room = Math.max(warmPool.max, warm + starting, 1);
-  const badge = warm > 0 ? <Badge text="Warm" tone="good" /> : <Badge text="Cold" />;
+  const badge =
+    warm > 0 ? <Badge text="Warm" tone="good" /> : <Badge text={starting > 0 ? 'Filling' : 'Empty'} />;
   return (
     <Card title={name} tools={obstacle ? <Badge text={obstacle.reason} tone="fault" /> : badge}>
       <div class="stack">
@@ -20,7 +21,7 @@ function Pool({ name, warm, starting, warmPool, obstacle, image, capabilities }:
           of={{
             Bounds: `${warmPool.min} to ${warmPool.max} pods`,
             Endpoints: capabilities.join(', '),
-            Image: <code>{image}</code>,
+            Image: image,
           }}
         />
       </div>

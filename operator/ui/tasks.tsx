@@ -32,7 +32,11 @@ function Start({ name, args }: TaskView): VNode {
       {Object.entries(args).map(([arg, value]) => (
         <label>
           {arg}
-          <input name={`args.${arg}`} defaultValue={String(value)} />
+          <textarea
+            name={`args.${arg}`}
+            rows={Math.min(String(value).split('\n').length, 6)}
+            defaultValue={String(value)}
+          />
         </label>
       ))}
       <label>

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { images } from '../support/provider-pod.ts';
 import { site } from '../support/site.ts';
 import { browserRows } from './browser.ts';
+import { dashboardRows } from './dashboard.ts';
 import { evalRows } from './evals.ts';
 import { startEcho } from './floor.ts';
 import { percentile, type Pair, type Row } from './measure.ts';
@@ -45,6 +46,7 @@ try {
     scriptRows,
     waysInRows,
     evalRows,
+    dashboardRows,
   ]) {
     for (const [key, row] of Object.entries(await rowsOf())) {
       if (chosen.length > 0 && !chosen.includes(key)) continue;

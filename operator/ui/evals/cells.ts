@@ -20,6 +20,10 @@ export function chosenTasks({ tasks }: Grid, { q = '', fault, order = '' }: Quer
     .sort((a, b) => rank(a) - rank(b));
 }
 
+export function isUnfinished({ cells }: Task): boolean {
+  return cells.includes('Pending') || cells.includes('Running');
+}
+
 export function describe(cell: Cell): string {
   if (typeof cell === 'number') return `reward ${score(cell)}`;
   if (typeof cell === 'object') return `fault, ${cell.fault}`;

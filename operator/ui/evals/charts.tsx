@@ -8,7 +8,7 @@ import { Card } from '../parts/layout.tsx';
 import { Bar } from '../parts/marks.tsx';
 import { spreadOf } from './cells.ts';
 
-const MAX_PASS_RATES = 5;
+const MAX_PASS_RATES = 4;
 
 export function Spread({ grid }: { grid: Grid }): VNode {
   const bins = useMemo(() => spreadOf(grid), [grid]);
@@ -19,7 +19,7 @@ export function Spread({ grid }: { grid: Grid }): VNode {
         {bins.map((amount, tenth) => (
           <li title={`${counted(amount, 'attempt')} ${tenth % 10 === 0 ? 'at' : 'near'} ${tenth / 10}`}>
             <span>{amount > 0 && compact(amount)}</span>
-            <i class={tenth === 0 ? 'bad' : 'good'} style={{ '--share': amount / most }} />
+            <i style={{ '--share': amount / most }} />
             <span class="muted">{String(tenth / 10).replace('0.', '.')}</span>
           </li>
         ))}
@@ -52,7 +52,10 @@ export function PassRates({ passAtK = [] }: EvalView): VNode | null {
     <Card title="Pass@k">
       <div class="bars">
         {chosen.flatMap(({ k, value, tasks }) => [
-          <span title={`Over the ${counted(tasks, 'Task')} with ${k} graded`}>k = {k}</span>,
+          <span>
+            k = {k}{' '}
+            <span class="muted">{tasks < (passAtK[0]?.tasks ?? 0) && `over ${counted(tasks, 'Task')}`}</span>
+          </span>,
           <Bar shares={{ good: value }} />,
           <span>{percent(value)}</span>,
         ])}

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Comparison, Line, Overall } from '../../results/comparison.ts';
 import { useBase, useGet } from '../data.ts';
 import { count, counted, NONE, score, signed } from '../format.ts';
@@ -7,8 +6,6 @@ import { useRoute } from '../hooks.ts';
 import { Heading, Stat, Table } from '../parts/layout.tsx';
 import { Score } from '../parts/marks.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
-
-const LINES_AT_ONCE = 100;
 
 function verdictOn({ low, high }: Overall): string {
   if (low === null || high === null) return 'Too few pairs to tell';
@@ -31,7 +28,6 @@ function Difference({ difference }: Line): VNode {
 
 function Report({ a, b, tasks, overall, warnings }: Comparison): VNode {
   const { to } = useRoute();
-  const [limit, setLimit] = useState(LINES_AT_ONCE);
   const { low, high } = overall;
   const gap = ({ difference }: Line): number => Math.abs(difference ?? 0);
   const side = (name: string, task: string, mean: number | null): VNode => (
@@ -59,7 +55,7 @@ function Report({ a, b, tasks, overall, warnings }: Comparison): VNode {
         <Notice>{warning}</Notice>
       ))}
       <Table
-        items={tasks.toSorted((one, other) => gap(other) - gap(one)).slice(0, limit)}
+        items={tasks.toSorted((one, other) => gap(other) - gap(one))}
         keyOf={({ task }) => task}
         columns={{
           Task: ({ task }) => task,
@@ -70,11 +66,6 @@ function Report({ a, b, tasks, overall, warnings }: Comparison): VNode {
           Faults: ({ failedA, failedB }) => (failedA + failedB > 0 ? `${failedA} and ${failedB}` : NONE),
         }}
       />
-      {tasks.length > limit && (
-        <div class="row end">
-          <button onClick={() => setLimit(2 * limit)}>Show more of {count(tasks.length)}</button>
-        </div>
-      )}
     </>
   );
 }

@@ -40,14 +40,14 @@ export function EvalsPage(): VNode {
             columns={{
               Eval: ({ name }) => <a href={to(['evals', name])}>{name}</a>,
               Phase: ({ phase }) => <Badge text={phase} />,
-              Agent: agentOf,
+              'Mean reward': ({ meanReward }) => <Score value={meanReward} digits={3} />,
               Attempts: (evaluation) => (
                 <span class="score wide">
                   <Progress {...evaluation} /> {progressOf(evaluation)}
                 </span>
               ),
-              'Mean reward': ({ meanReward }) => <Score value={meanReward} digits={3} />,
               Faults: ({ failed }) => (failed ? count(failed) : NONE),
+              Agent: agentOf,
               Created: ({ createdAt }) => <Ago time={createdAt} />,
             }}
           />

@@ -9,7 +9,7 @@ import { Card, Chip, Heading, Search, Stat } from '../parts/layout.tsx';
 import type { Page } from '../parts/listing.tsx';
 import { Ago, Badge } from '../parts/marks.tsx';
 import { Empty, Loaded, Notice } from '../parts/states.tsx';
-import { chosenTasks, ORDERS } from './cells.ts';
+import { chosenTasks, isUnfinished, ORDERS } from './cells.ts';
 import { Faults, PassRates, Spread } from './charts.tsx';
 import { AttemptGrid } from './grid.tsx';
 import { agentOf, Progress, progressOf } from './list.tsx';
@@ -144,7 +144,8 @@ export function EvalPage({ name }: { name: string }): VNode {
   const path = `${useBase()}/evals/${name}`;
   const evaluation = useGet<EvalView>(path);
   const grid = useGet<Grid>(`${path}/grid`);
-  const isLive = evaluation.data && !evaluation.data.finishedAt;
+  // The two are read apart, so the grid may be a step behind an Eval that has just ended.
+  const isLive = evaluation.data && (!evaluation.data.finishedAt || grid.data?.tasks.some(isUnfinished));
   useLive(isLive ? `evals?name=${name}` : undefined, evaluation, grid);
   return <Loaded result={evaluation}>{(data) => <Overview evaluation={data} grid={grid} />}</Loaded>;
 }

@@ -1,7 +1,10 @@
 // The pieces that pages are laid out with.
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
+import { count } from '../format.ts';
 import { useRoute } from '../hooks.ts';
+
+const FIRST_LINES = 100;
 
 interface HeadingProps {
   title: string;
@@ -76,6 +79,7 @@ interface TableProps<T> {
 }
 
 export function Table<T>({ items, keyOf, columns }: TableProps<T>): VNode {
+  const [limit, setLimit] = useState(FIRST_LINES);
   return (
     <div class="card table">
       <table>
@@ -87,7 +91,7 @@ export function Table<T>({ items, keyOf, columns }: TableProps<T>): VNode {
           </tr>
         </thead>
         <tbody>
-          {items.map((item) => (
+          {items.slice(0, limit).map((item) => (
             <tr key={keyOf(item)}>
               {Object.values(columns).map((cell) => (
                 <td>{cell(item)}</td>
@@ -96,6 +100,9 @@ export function Table<T>({ items, keyOf, columns }: TableProps<T>): VNode {
           ))}
         </tbody>
       </table>
+      {items.length > limit && (
+        <button onClick={() => setLimit(2 * limit)}>Show more of {count(items.length)}</button>
+      )}
     </div>
   );
 }

@@ -19,8 +19,13 @@ import { Endings, Workbench } from './workbench.tsx';
 
 const ReplayPlayer = lazy('replay', async () => (await import('./screen.tsx')).ReplayPlayer);
 
+const WAITS: Record<string, string> = { Pending: 'Waiting to start', Cancelled: 'Never started' };
+
 /** As much of the `result` artifact as a row lacks, or a status has had to shorten. */
-type Outcome = Pick<Subject, 'message' | 'subscores' | 'args'>;
+function useOutcome(result: Partial<Artifact>): Partial<Subject> | undefined {
+  const { data } = useGet<Partial<Subject>>(useBlobPath(result), { isFixed: true });
+  return data && { message: data.message, subscores: data.subscores, args: data.args };
+}
 
 function useTrace({ traceOwner: uid, finishedAt }: Subject): Result<TraceEvent[]> {
   const { namespace } = useRoute();
@@ -57,15 +62,15 @@ function Tabs({ panels }: { panels: Record<string, ComponentChildren> }): VNode 
 
 function Attempt(props: { subject: Subject; title: string; trail: [string, string[]][] }): VNode {
   const { uid, artifacts = {}, traceOwner, submission, finishedAt } = props.subject;
-  const outcome = useGet<Outcome>(useBlobPath({ uid, digest: artifacts.result }), { isFixed: true }).data;
-  const {
-    message = props.subject.message,
-    subscores = props.subject.subscores,
-    args = props.subject.args,
-  } = outcome ?? {};
-  const subject = { ...props.subject, args };
+  const outcome = useOutcome({ uid, digest: artifacts.result });
+  const subject = { ...props.subject, ...outcome };
   const trace = useTrace(subject);
-  const prompt = subject.prompt ?? trace.data?.find((event) => event.type === 'user')?.text;
+  const words = subject.prompt ?? trace.data?.find((event) => event.type === 'user')?.text;
+  const prompt = words && (
+    <Card title="Prompt">
+      <p class="prose prompt">{words}</p>
+    </Card>
+  );
   const stored = (
     digest: string | undefined,
     Panel: (artifact: Artifact) => ComponentChildren,
@@ -81,18 +86,11 @@ function Attempt(props: { subject: Subject; title: string; trail: [string, strin
         <div class="stack">
           {subject.open && <Workbench {...subject} />}
           {!subject.open && !finishedAt && (
-            <Empty
-              title={
-                { Pending: 'Waiting to start', Cancelled: 'Never started' }[subject.phase as string] ??
-                'Grading'
-              }
-            >
-              {message}
-            </Empty>
+            <Empty title={WAITS[subject.phase] ?? 'Grading'}>{subject.message}</Empty>
           )}
           <Tabs
             panels={{
-              Grade: finishedAt && <Grade message={message} subscores={subscores} answer={subject.answer} />,
+              Grade: finishedAt && [<Grade {...subject} />, prompt],
               Trace: traceOwner && (
                 <Loaded result={trace}>{(events) => <Trace events={events} owner={traceOwner} />}</Loaded>
               ),
@@ -105,11 +103,7 @@ function Attempt(props: { subject: Subject; title: string; trail: [string, strin
           />
         </div>
         <aside class="stack">
-          {prompt && (
-            <Card title="Prompt">
-              <p class="prose prompt">{prompt}</p>
-            </Card>
-          )}
+          {subject.open && prompt}
           <Timeline {...subject} />
           <Details {...subject} />
         </aside>

@@ -5,24 +5,21 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { socketUrl } from '../gateway.ts';
 import type { Connection } from './connection.ts';
-import { documentWithoutInlineStyles } from './inline-styles.ts';
+import { divertInlineStyles } from './inline-styles.ts';
 
 function connect(target: HTMLElement, { path, onClose }: Connection): () => void {
-  const styles = documentWithoutInlineStyles();
+  const stopDiverting = divertInlineStyles();
   const { fontFamily, backgroundColor: background, color: foreground } = getComputedStyle(target);
   const terminal = new Xterm({
     fontFamily,
     fontSize: 13,
     theme: { background, foreground },
-    documentOverride: styles.document,
     // What is printed here may be an agent's, so it does not get to offer links.
     linkHandler: { activate() {} },
   });
   const fit = new FitAddon();
   terminal.loadAddon(fit);
   terminal.open(target);
-  // Tab belongs to the shell, so this is the keyboard's way out.
-  terminal.attachCustomKeyEventHandler(({ key, shiftKey }) => !(key === 'Tab' && shiftKey));
 
   const socket = Object.assign(new WebSocket(socketUrl(path)), { binaryType: 'arraybuffer' });
   function send(data: string | Uint8Array<ArrayBuffer>): void {
@@ -45,7 +42,7 @@ function connect(target: HTMLElement, { path, onClose }: Connection): () => void
     observer.disconnect();
     socket.close();
     terminal.dispose();
-    styles.remove();
+    stopDiverting();
   };
 }
 

@@ -15,6 +15,11 @@ import type { Subject } from './subject.ts';
 const Desktop = lazy('desktop', async () => (await import('./screen.tsx')).Desktop);
 const Terminal = lazy('terminal', async () => (await import('./terminal.tsx')).Terminal);
 
+/** A desktop or a terminal takes every other key, Tab too. */
+function letFocusLeave(event: KeyboardEvent): void {
+  if (event.key === 'Tab' && event.shiftKey) event.stopPropagation();
+}
+
 function Reconnecting({ children }: { children: (onClose: Connection['onClose']) => VNode }): VNode {
   const [tries, setTries] = useState(0);
   const [reason, setReason] = useState<string>();
@@ -23,7 +28,7 @@ function Reconnecting({ children }: { children: (onClose: Connection['onClose'])
     setTries(tries + 1);
   }
   return (
-    <div key={tries} class="stack">
+    <div key={tries} class="stack" onKeyDownCapture={letFocusLeave}>
       {reason !== undefined && (
         <Notice>
           {reason || 'The connection has closed.'} <button onClick={reconnect}>Connect again</button>

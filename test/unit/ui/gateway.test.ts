@@ -1,0 +1,129 @@
+// What the gateway does for the dashboard.
+import { EventEmitter } from 'node:events';
+import { PassThrough } from 'node:stream';
+import { setImmediate as settle } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, test } from '@jest/globals';
+import Fastify from 'fastify';
+import { NO_USAGE } from '../../../operator/api/agent.ts';
+import { MiB } from '../../../operator/api/limits.ts';
+import { rolloutFor } from '../../../operator/controllers/eval/attempts.ts';
+import { rowsSoFar } from '../../../operator/gateway/api/results.ts';
+import { MAX_UNDRAWN_BYTES, relay } from '../../../operator/gateway/api/terminal.ts';
+import { serveDashboard } from '../../../operator/gateway/dashboard.ts';
+import { gridOf } from '../../../operator/results/grid.ts';
+import { Ledger } from '../../../operator/results/ledger.ts';
+import { folderWith } from '../../support/folders.ts';
+
+describe("the dashboard's files", () => {
+  async function get(url: string, headers = {}) {
+    const app = Fastify();
+    serveDashboard(app, folderWith({ 'index.html': '<p>', 'main.js': 'run()' }));
+    return app.inject({ url, headers });
+  }
+
+  test('come under a policy that allows nothing inline and no other origin', async () => {
+    const { body, headers } = await get('/ui/');
+    expect([body, headers['content-type']]).toEqual(['<p>', 'text/html; charset=utf-8']);
+    expect(headers['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';/);
+    expect(headers['content-security-policy']).not.toMatch(/unsafe|http|blob|\*/);
+  });
+
+  test('are compressed, and not sent twice', async () => {
+    const { rawPayload, headers } = await get('/ui/main.js', { 'accept-encoding': 'gzip, br' });
+    expect(String(gunzipSync(rawPayload))).toBe('run()');
+    expect((await get('/ui/main.js', { 'if-none-match': headers.etag })).statusCode).toBe(304);
+  });
+
+  test.each([
+    ['/', 302],
+    ['/ui', 302],
+    ['/ui/absent.js', 404],
+    ['/ui/..%2fui%2fmain.js', 404],
+  ])('answer %s with %d', async (url, status) => expect((await get(url)).statusCode).toBe(status));
+});
+
+test('the grid tells rewards from faults, and attempts under way from those that wait', () => {
+  const evaluation: any = { metadata: { name: 'one', uid: 'abcde' }, spec: {}, status: { phase: 'Running' } };
+  const ended = (slot: number, outcome: object): any => ({
+    slot,
+    task: 'dff',
+    tries: 1,
+    isFinal: true,
+    usage: NO_USAGE,
+    ...outcome,
+  });
+  const fault = { phase: 'Failed', reason: 'PodLost' };
+  const ledger = new Ledger({ version: 1, tasks: [{ name: 'dff', digest: '' }], attempts: 6 }, [
+    ended(0, { phase: 'Graded', reward: 0.5 }),
+    ended(1, fault),
+    ended(2, { ...fault, isFinal: false }),
+    ended(3, { ...fault, isFinal: false }),
+  ]);
+  const tries = [
+    [0, 1],
+    [2, 1],
+    [3, 1],
+    [3, 2],
+    [4, 1],
+  ];
+  const rollouts: any[] = tries.map(([slot, number]) =>
+    rolloutFor(evaluation, ledger, { slot: slot!, number: number! }),
+  );
+  expect(gridOf(rowsSoFar(evaluation, ledger, rollouts)).tasks).toEqual([
+    {
+      name: 'dff',
+      meanReward: 0.5,
+      cells: [0.5, { fault: 'PodLost' }, 'Pending', 'Running', 'Running', 'Pending'],
+    },
+  ]);
+});
+
+describe('a terminal', () => {
+  /** Its shell echoes what is typed. */
+  function connect() {
+    const page = Object.assign(new EventEmitter(), {
+      OPEN: 1,
+      readyState: 1,
+      received: 0,
+      code: 0,
+      send(bytes: Buffer, done: () => void) {
+        page.received += bytes.length;
+        done();
+      },
+      close(code: number) {
+        Object.assign(page, { code, readyState: 3 }).emit('close');
+      },
+    });
+    const ended = relay(page as any, new PassThrough() as any);
+    async function send(message: Buffer | string) {
+      page.emit('message', Buffer.from(message), typeof message !== 'string');
+      await settle();
+    }
+    return { page, send, ended };
+  }
+  const flood = Buffer.alloc(MAX_UNDRAWN_BYTES + 1);
+
+  test('sends no more until the page has drawn what it has', async () => {
+    const { page, send, ended } = connect();
+    await send(flood);
+    await send(flood);
+    expect(page.received).toBe(flood.length);
+    await send(JSON.stringify({ drawn: flood.length }));
+    expect(page.received).toBe(2 * flood.length);
+    page.close(1000);
+    await ended;
+  });
+
+  test('closes before it holds input without limit', async () => {
+    const { page, send } = connect();
+    for (let sent = 0; sent < 8 && !page.code; sent++) await send(Buffer.alloc(MiB));
+    expect(page.code).toBe(1009);
+  });
+
+  test.each(['ls', '{"cols":0,"rows":24}', '{"drawn":-1}'])('closes at the note %s', async (note) => {
+    const { page, send } = connect();
+    await send(note);
+    expect(page.code).toBe(1007);
+  });
+});
