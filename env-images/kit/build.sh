@@ -5,7 +5,7 @@ here=$(dirname "$0")
 mkdir -p /kit/bin /kit/lib /kit/share
 cd /kit
 
-for program in base64 bash cat chmod cp env find head mkdir mkfifo rm setpriv ssh-keygen sshd tail tar timeout; do
+for program in base64 bash cat chmod cp env find head mkdir mkfifo mv rm setpriv ssh-keygen sshd tail tar timeout; do
   cp "$(type -P $program)" bin/
 done
 cp /usr/lib/openssh/sshd-{session,auth} bin/

@@ -3,6 +3,7 @@
 import json
 import os
 import statistics
+import sys
 import urllib.error
 import urllib.request
 import uuid
@@ -32,9 +33,8 @@ def episode(member):
         try:
             post(f"/{rollout['name']}/exec", {"command": policy(rollout["prompt"], member)})
         except urllib.error.HTTPError as error:
-            # The agent broke its own pod, or ran out of time. It still gets its grade.
-            if error.code != 409:
-                raise
+            # The agent may have broken its own pod. Only the submit can tell, so go on to that.
+            print(error, file=sys.stderr)
         return post(f"/{rollout['name']}/submit", {})["reward"]
     except urllib.error.HTTPError as error:
         if error.code != 424:
@@ -45,6 +45,6 @@ def episode(member):
 
 with ThreadPoolExecutor(8) as pool:
     rewards = list(pool.map(episode, range(8)))
-mean = statistics.mean(reward for reward in rewards if reward is not None)
+mean = statistics.mean([reward for reward in rewards if reward is not None] or [0])
 print("rewards   ", rewards)
 print("advantages", [None if reward is None else reward - mean for reward in rewards])

@@ -7,6 +7,8 @@ import { LOOPBACK_PORTS, type Ticket } from '../../operator/api/sidecar.ts';
 import { splice } from '../../operator/api/streams.ts';
 import { viewOnly } from './screen/view-only.ts';
 
+const LINGER_MS = 5_000;
+
 function dial(capability: Capability): Socket {
   return connect({ host: '127.0.0.1', port: LOOPBACK_PORTS[capability], noDelay: true });
 }
@@ -33,6 +35,8 @@ export class Tunnels {
 
   open(caller: Duplex, ticket: Ticket): void {
     this.#callers.add(caller.on('close', () => this.#callers.delete(caller)));
+    // The caller has gone, and an endpoint that never closes must not keep its place.
+    caller.once('end', () => setTimeout(() => caller.destroy(), LINGER_MS).unref());
     splice(caller, dial(ticket.capability), ticket.viewOnly ? viewOnly() : undefined);
   }
 

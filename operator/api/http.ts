@@ -3,6 +3,8 @@ import https from 'node:https';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 
+export const LOOPBACK = '127.0.0.1';
+
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_REFUSAL_LENGTH = 256 * 1024;
 
@@ -93,4 +95,8 @@ export async function sendJson<T>(destination: Destination, call: Call, body?: u
 
 export function httpUrl(host: string, port: number | string, scheme = 'http'): string {
   return `${scheme}://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
+export function notFound(kind: string, { namespace, name }: { namespace: string; name: string }): HttpError {
+  return new HttpError(404, `There is no ${kind} "${name}" in namespace "${namespace}".`);
 }

@@ -86,6 +86,25 @@ export type FaultReason =
   | 'GraderError'
   | 'GradingTimeout';
 
+const LASTING_FAULTS: readonly string[] = [
+  'TaskNotFound',
+  'TaskChanged',
+  'EnvironmentNotFound',
+  'InvalidArguments',
+  'InvalidTask',
+  'InvalidAgent',
+  'SubmissionNotFound',
+  'JudgeNotConfigured',
+  'ModelNotConfigured',
+  'ModelRejected',
+  'NetworkPolicyNotEnforced',
+] satisfies FaultReason[];
+
+/** Whether trying again would end the same way. */
+export function isLasting(reason = ''): boolean {
+  return LASTING_FAULTS.includes(reason);
+}
+
 export type Outcome =
   | ({ phase: 'Graded'; reason: GradedReason } & Verdict)
   | { phase: 'Failed'; reason: FaultReason; message: string }

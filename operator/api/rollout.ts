@@ -12,6 +12,7 @@ import {
   timestamp,
   type Rule,
 } from './fields.ts';
+import { HttpError } from './http.ts';
 import { NO_JUDGE } from './judge.ts';
 import { MAX_PROMPT_LENGTH } from './limits.ts';
 import { API_VERSION, type KubeObject, type Resource } from './meta.ts';
@@ -237,6 +238,16 @@ export function awaitsControl({ status }: Rollout): boolean {
 /** Whether the agent may still work. */
 export function isOpen(rollout: Rollout): boolean {
   return rollout.status.phase === 'Ready' && !isSubmitted(rollout) && !rollout.spec.cancel;
+}
+
+export function requireOpen(rollout: Rollout): void {
+  if (isOpen(rollout)) return;
+  const { phase } = rollout.status;
+  const state = phase === 'Ready' ? 'ending' : phase;
+  throw new HttpError(
+    409,
+    `Rollout "${rollout.metadata.name}" is ${state}, and takes connections only while Ready.`,
+  );
 }
 
 /** Whether an agent that Rollyard runs has yet to sign off. It may still do so once its clock has run out. */

@@ -60,10 +60,9 @@ export const rolloutBrief = rolloutView.omit({
 });
 export type RolloutBrief = z.infer<typeof rolloutBrief>;
 
-/** It has more than its type says, until it has been through `rolloutView` or `rolloutBrief`. */
 export function viewOfRollout(rollout: Rollout): RolloutView {
   const { task, args, agent, answer, regrade } = rollout.spec;
-  return {
+  return rolloutView.parse({
     ...identityOf(rollout),
     task,
     eval: evalOf(rollout)?.name,
@@ -73,7 +72,7 @@ export function viewOfRollout(rollout: Rollout): RolloutView {
     answer,
     regradeOf: regrade,
     ...rollout.status,
-  };
+  });
 }
 
 export const evalView = z.object({

@@ -12,14 +12,16 @@ import type { AddressInfo, Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import { digestOf } from '../api/digest.ts';
 import { TOKEN_HEADER, tokenIn } from '../api/gateway.ts';
-import { httpUrl, messageOf, open } from '../api/http.ts';
+import { HttpError, httpUrl, LOOPBACK, open } from '../api/http.ts';
 import { splice } from '../api/streams.ts';
 import type { Route } from '../client/gateway.ts';
+import { answerTo } from '../gateway/api/errors.ts';
 
-const LOOPBACK = '127.0.0.1';
 /** The API server would obey others, such as Impersonate-User. */
 const PASSED_HEADERS =
-  /^(accept.*|content-.*|idempotency-key|if-none-match|mcp-.*|sec-websocket-.*|upgrade)$/;
+  /^(accept.*|content-type|idempotency-key|if-none-match|mcp-.*|sec-websocket-.*|upgrade)$/;
+/** A body must be framed as it came. Any bytes beside it would be read as a request of the kubeconfig's own. */
+const FRAMING = /^(content-length|transfer-encoding)$/;
 
 /** Other users of the machine, and other pages, can reach loopback. Only a caller with the token borrows the rights. */
 export async function serveProxy(
@@ -28,37 +30,40 @@ export async function serveProxy(
 ): Promise<{ url: string; token: string; server: Server }> {
   const token = randomBytes(24).toString('base64url');
 
-  async function forward(
-    request: IncomingMessage,
-    response: ServerResponse,
-  ): Promise<ClientRequest | undefined> {
-    try {
-      const path = pathBelowGateway(request.url ?? '');
-      const { token: real, ...destination } = await route();
-      const headers = {
-        ...Object.fromEntries(Object.entries(request.headers).filter(([name]) => PASSED_HEADERS.test(name))),
-        ...(request.headers.upgrade && { connection: 'upgrade' }),
-        ...(digestOf(tokenIn(request)) === digestOf(token) && { [TOKEN_HEADER]: real }),
-      } as Record<string, string>;
-      const onward = open(destination, { method: request.method, path, headers, timeoutMs: 0 })
-        .on('response', (reply) => {
-          response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
-          pipeline(reply, response, () => {});
-        })
-        .on('error', (error) => refuse(response, error));
-      response.once('close', () => response.writableFinished || onward.destroy());
-      return onward;
-    } catch (error) {
-      refuse(response, error);
-      return undefined;
-    }
+  async function forward(request: IncomingMessage, response: ServerResponse): Promise<ClientRequest> {
+    const { method, headers: given } = request;
+    const path = pathBelowGateway(request.url ?? '');
+    const isTrusted = digestOf(tokenIn(request)) === digestOf(token);
+    // Others get only what is public, such as the dashboard's own files.
+    if (!isTrusted && (method !== 'GET' || given.upgrade))
+      throw new HttpError(401, 'The token is not the one that `rollyard ui` printed.');
+    const hasBody = method !== 'GET' && !given.upgrade;
+
+    const { token: real, ...destination } = await route();
+    const headers = {
+      ...Object.fromEntries(
+        Object.entries(given).filter(
+          ([name]) => PASSED_HEADERS.test(name) || (hasBody && FRAMING.test(name)),
+        ),
+      ),
+      ...(given.upgrade && { connection: 'upgrade' }),
+      ...(isTrusted && { [TOKEN_HEADER]: real }),
+    } as Record<string, string>;
+    const onward = open(destination, { method, path, headers, timeoutMs: 0 })
+      .on('response', (reply) => {
+        response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
+        pipeline(reply, response, () => {});
+      })
+      .on('error', (error) => refuse(response, error));
+    response.once('close', () => response.writableFinished || onward.destroy());
+    return hasBody ? request.pipe(onward) : onward.end();
   }
 
   async function upgrade(request: IncomingMessage, socket: Socket): Promise<void> {
     const response = new ServerResponse(request).once('finish', () => socket.end());
     response.assignSocket(socket.on('error', () => {}));
-    const onward = await forward(request, response);
-    onward?.end().on('upgrade', (reply, tunnel, head) => {
+    const onward = await forward(request, response).catch((error: unknown) => refuse(response, error));
+    onward?.on('upgrade', (reply, tunnel, head) => {
       response.writeHead(101, reply.headers).flushHeaders();
       tunnel.unshift(head);
       splice(socket, tunnel.setTimeout(0).setNoDelay(true));
@@ -68,7 +73,8 @@ export async function serveProxy(
   const server = createServer({ noDelay: true, requestTimeout: 0 })
     .on(
       'request',
-      (request, response) => void forward(request, response).then((onward) => onward && request.pipe(onward)),
+      (request, response) =>
+        void forward(request, response).catch((error: unknown) => refuse(response, error)),
     )
     .on('upgrade', (request, socket: Socket) => void upgrade(request, socket));
   await once(server.listen(port, LOOPBACK), 'listening');
@@ -79,14 +85,14 @@ export async function serveProxy(
 export function pathBelowGateway(target: string): string {
   const { pathname, searchParams } = new URL(target, 'http://gateway');
   const path = decodeURIComponent(pathname);
-  if (!/^[\w./:-]+$/.test(path) || path.split('/').includes('..')) throw new Error('There is no such path.');
+  if (!/^[\w./:-]+$/.test(path) || path.split('/').includes('..'))
+    throw new HttpError(400, 'No route has such characters in its path.');
   searchParams.delete('token');
   return searchParams.size > 0 ? `${path}?${searchParams.toString()}` : path;
 }
 
-function refuse(response: ServerResponse, error: unknown): void {
-  if (response.headersSent) return void response.destroy();
-  response
-    .writeHead(502, { 'content-type': 'application/json' })
-    .end(JSON.stringify({ error: 'Unreachable', message: messageOf(error) }));
+function refuse(response: ServerResponse, error: unknown): undefined {
+  const { status, body } = answerTo(error);
+  if (response.headersSent) response.destroy();
+  else response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }

@@ -1,16 +1,21 @@
 // Commands and files for a program to use, all over one ssh connection. A model's tools are in operator/tools.
 import { constants } from 'node:os';
 import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import type { ClientChannel } from 'ssh2';
 import { HttpError, messageOf } from '../api/http.ts';
 import { KiB, MiB } from '../api/limits.ts';
 import type { Dial } from '../tools/link.ts';
 import { inWorkspace, REGULAR_ONLY } from '../tools/ssh/files.ts';
-import { quoted, sshLink } from '../tools/ssh/workspace.ts';
+import { quoted, sshLink, START } from '../tools/ssh/workspace.ts';
 import { exec } from './shell.ts';
 
 const OPEN_MS = 30_000;
 const DEFAULT_SECONDS = 120;
+const MAX_SECONDS = 24 * 3600;
+/** Linux allows one argument 128 KiB. */
+const MAX_COMMAND_BYTES = 100 * KiB;
+const MAX_NOISE_BYTES = 64 * KiB;
 /** What the scripts below exit with when there is nothing to read. */
 const NO_SUCH_FILE = 44;
 
@@ -41,6 +46,11 @@ export class Commands {
 
   async exec(command: string, options: ExecOptions = {}): Promise<ExecResult> {
     const { stdin = '', timeoutSeconds = DEFAULT_SECONDS, maxBytes = 64 * MiB, signal } = options;
+    if (Buffer.byteLength(command) > MAX_COMMAND_BYTES || command.includes('\0'))
+      throw new HttpError(
+        400,
+        'A command may take up to 100 KiB, with no NUL. Send more as its input, or as a file.',
+      );
     // ssh2 sends no signal once it has ended a command's input, so the pod ends it instead.
     const length = Buffer.byteLength(stdin);
     const channel = await this.#open(
@@ -55,7 +65,7 @@ export class Commands {
       kill(channel);
       ending.resolve(null);
     };
-    const timer = setTimeout(giveUp, timeoutSeconds * 1000);
+    const timer = setTimeout(giveUp, Math.min(timeoutSeconds, MAX_SECONDS) * 1000);
     signal?.addEventListener('abort', giveUp);
     exitOf(channel).then(ending.resolve, ending.reject);
     try {
@@ -76,16 +86,29 @@ export class Commands {
   }
 
   /** Rejects if the file cannot be opened. If it cannot be read to its end, the stream fails. */
-  async read(path: string): Promise<Readable> {
-    const channel = await this.#open(onFile(path, `[[ -e $1 ]] || exit ${NO_SUCH_FILE}; cat -- "$1"`));
+  async read(path: string, signal?: AbortSignal): Promise<Readable> {
+    const script = `[[ -e $1 ]] || exit ${NO_SUCH_FILE}; exec <"$1" || exit; printf '${START}'; cat`;
+    const channel = await this.#open(onFile(path, script), signal);
+    signal?.addEventListener('abort', () => kill(channel));
     const success = succeeds(channel, path);
     success.catch(() => {});
+
+    // The agent's start-up files may print before the script does.
     const chunks: AsyncIterator<Buffer> = channel.iterator({ destroyOnReturn: false });
-    const first = await chunks.next();
-    if (first.done) await success;
+    let head = Buffer.alloc(0);
+    while (!head.includes(START)) {
+      const next = await chunks.next();
+      if (next.done) await success;
+      if (next.done || head.length > MAX_NOISE_BYTES) {
+        kill(channel);
+        throw new HttpError(422, 'The shell did not start. Check its start-up files.');
+      }
+      head = Buffer.concat([head, next.value]);
+    }
 
     async function* content(): AsyncGenerator<Buffer> {
-      for (let next = first; !next.done; next = await chunks.next()) yield next.value;
+      yield head.subarray(head.indexOf(START) + START.length);
+      yield* { [Symbol.asyncIterator]: () => chunks };
       await success;
     }
     return Readable.from(content(), { objectMode: false }).once('close', () => kill(channel));
@@ -93,16 +116,19 @@ export class Commands {
 
   /** The file changes only once all of its content has arrived. */
   async write(path: string, content: Readable): Promise<void> {
+    const arrived = finished(content);
+    arrived.catch(() => {});
     const draft = `"\${1%/*}/.rollyard-${crypto.randomUUID()}"`;
     const channel = await this.#open(onFile(path, `mkdir -p -- "\${1%/*}/" && cat >${draft}`));
-    const cutShort = new Promise<never>((_resolve, reject) => content.once('error', reject));
     content.pipe(channel).resume();
     try {
-      await Promise.race([succeeds(channel, path), cutShort]);
-      // Unlike a rename, this keeps the mode of a file that is there.
-      await succeeds((await this.#open(onFile(path, `cat ${draft} >"$1" && rm ${draft}`))).resume(), path);
+      await Promise.all([succeeds(channel, path), arrived]);
+      const replace = `[[ -x $1 ]] && chmod +x ${draft}; mv -f -- ${draft} "$1"`;
+      await succeeds((await this.#open(onFile(path, replace))).resume(), path);
     } catch (error) {
       kill(channel);
+      // A sender that is still at it would miss the refusal.
+      content.unpipe(channel).resume();
       await this.exec(onFile(path, `rm -f ${draft}`)).catch(() => {});
       throw error;
     }

@@ -42,13 +42,13 @@ export class Endpoints {
   }
 
   act(tool: string, input: unknown, signal: AbortSignal = NEVER): Promise<ActResult> {
-    return this.#inTurn(() => callTool(this.tools, tool, JSON.stringify(input ?? {}), signal));
+    return this.inTurn(() => callTool(this.tools, tool, JSON.stringify(input ?? {}), signal));
   }
 
   /** A PNG of the screen as it is now. */
   async screenshot(signal: AbortSignal = NEVER): Promise<Buffer> {
     const dial = this.dialler('rfb');
-    return this.#inTurn(() => look(dial, signal));
+    return this.inTurn(() => look(dial, signal));
   }
 
   dialler(capability: Capability): Dial {
@@ -63,7 +63,8 @@ export class Endpoints {
     await this.#toolbox.close();
   }
 
-  async #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  /** After every action that has been asked for so far. */
+  async inTurn<T>(work: () => Promise<T>): Promise<T> {
     if (this.#turns.size >= MAX_WAITING_CALLS) throw new HttpError(429, 'Too many actions at once.');
     return this.#turns.add(work);
   }

@@ -6,6 +6,11 @@ import { blobPath, TOKEN_HEADER, tracePath, tunnelPath, type BlobOwner } from '.
 import { hasStatus, refusalIn, send, sendJson, type Destination } from '../api/http.ts';
 import type { ObjectName } from '../api/meta.ts';
 
+const ABNORMAL_CLOSURE = 1006;
+
+/** A tunnel emits this before it ends, if it was not the pod that hung up. */
+export const SEVERED = 'severed';
+
 /** Where the gateway is, and a current token for it. */
 export type Route = () => Promise<Destination & { token: string }>;
 
@@ -33,7 +38,14 @@ export class Gateway {
             .finally(() => socket.terminate());
         })
         // In the same turn, since the endpoint's greeting may be right behind the handshake.
-        .on('open', () => resolve(createWebSocketStream(socket, { allowHalfOpen: false })));
+        .on('open', () => {
+          socket.once(
+            'close',
+            (code) => code === ABNORMAL_CLOSURE && !tunnel.destroyed && tunnel.emit(SEVERED),
+          );
+          const tunnel = createWebSocketStream(socket, { allowHalfOpen: false });
+          resolve(tunnel);
+        });
     });
   }
 

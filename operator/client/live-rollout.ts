@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Browser, Page } from 'playwright-core';
-import type { Rollout } from '../api/rollout.ts';
+import { isFinished, type Rollout } from '../api/rollout.ts';
 import type { ToolDescription } from '../models/conversation.ts';
 import { connectBrowser, currentPage } from '../tools/cdp/browser.ts';
 import { describeTool } from '../tools/toolbox.ts';
@@ -95,11 +95,14 @@ export class LiveRollout implements AsyncDisposable {
 
   /** Left alone, a Rollout would be graded when its clock ran out, as if that were the agent's answer. */
   async [Symbol.asyncDispose](): Promise<void> {
-    await (this.#object.spec.submit ? this.disconnect() : this.cancel());
+    await Promise.all([this.disconnect(), isFinished(this.#object) || this.#rollouts.abandon(this.#object)]);
   }
 
   async #end(how: 'submit' | 'cancel', answer?: string): Promise<void> {
-    this.#object = await this.#rollouts.endIfDue(this.#object, how, answer);
-    [this.#object] = await Promise.all([this.#rollouts.finished(this.#object), this.disconnect()]);
+    try {
+      this.#object = await this.#rollouts.finished(await this.#rollouts.endIfDue(this.#object, how, answer));
+    } finally {
+      await this.disconnect();
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { hasStatus, HttpError } from '../api/http.ts';
+import { hasStatus, notFound } from '../api/http.ts';
 import { API_VERSION, nameStem, type KubeObject, type Metadata, type Resource } from '../api/meta.ts';
 import type { Kube } from '../kube/client.ts';
 import { watch } from '../kube/watch.ts';
@@ -41,12 +41,13 @@ export class Objects<T extends KubeObject & { spec: object }> {
   async get(name: string): Promise<T> {
     const object = await this.find(name);
     if (object) return object;
-    throw new HttpError(404, `There is no ${this.#kind} "${name}" in namespace "${this.#namespace}".`);
+    throw notFound(this.#kind, { namespace: this.#namespace, name });
   }
 
   /** Changes this object, and no successor of the same name. */
-  change({ metadata }: T, spec: Partial<T['spec']>): Promise<T> {
-    return this.#kube.patch(this.#resource, metadata, { metadata: { uid: metadata.uid }, spec });
+  change({ metadata }: T, spec: Partial<T['spec']>, only?: 'unchanged'): Promise<T> {
+    const preconditions = { uid: metadata.uid, resourceVersion: only && metadata.resourceVersion };
+    return this.#kube.patch(this.#resource, metadata, { metadata: preconditions, spec });
   }
 
   delete(object: T): Promise<void> {

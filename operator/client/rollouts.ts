@@ -1,4 +1,13 @@
-import { isFinished, ROLLOUTS, type Rollout, type RolloutRequest } from '../api/rollout.ts';
+import { hasStatus, HttpError } from '../api/http.ts';
+import {
+  isFinished,
+  isSubmitted,
+  requireOpen,
+  ROLLOUTS,
+  type Rollout,
+  type RolloutRequest,
+} from '../api/rollout.ts';
+import { fitAnswer } from '../api/task.ts';
 import type { Kube } from '../kube/client.ts';
 import { Objects, type Marks } from './objects.ts';
 
@@ -26,7 +35,7 @@ export class Rollouts extends Objects<Rollout> {
   }
 
   end(rollout: Rollout, how: 'submit' | 'cancel', answer?: string): Promise<Rollout> {
-    return this.change(rollout, { [how]: true, answer });
+    return this.change(rollout, { [how]: true, answer: answer && fitAnswer(answer) });
   }
 
   /** Safe to repeat. An agent that Rollyard runs submits when it is done, and is not cut short. */
@@ -34,6 +43,35 @@ export class Rollouts extends Objects<Rollout> {
     const { spec } = rollout;
     const isDue = !isFinished(rollout) && !spec[how] && !(how === 'submit' && spec.agent);
     return isDue ? this.end(rollout, how, answer) : rollout;
+  }
+
+  /** A container agent may hand its own work in. Any other that Rollyard runs has the runner to do that. */
+  async submitAsAgent(rollout: Rollout, answer?: string): Promise<void> {
+    const { metadata, spec } = rollout;
+    if (spec.submit) return;
+    requireOpen(rollout);
+    if (spec.agent && !spec.agent.container)
+      throw new HttpError(409, `Rollout "${metadata.name}" has an agent of its own.`);
+    await this.end(rollout, 'submit', answer);
+  }
+
+  /** Cancels it, unless somebody has handed work in, or its clock has run out. */
+  async abandon({ metadata: { name, uid } }: Rollout): Promise<void> {
+    for (;;) {
+      const latest = await this.find(name);
+      if (
+        latest?.metadata.uid !== uid ||
+        isSubmitted(latest) ||
+        !['Pending', 'Ready'].includes(latest.status.phase)
+      )
+        return;
+      try {
+        await this.change(latest, { cancel: true }, 'unchanged');
+        return;
+      } catch (error) {
+        if (!hasStatus(error, 404, 409)) throw error;
+      }
+    }
   }
 
   /** Resolves when it is Ready, or has gone past that. */

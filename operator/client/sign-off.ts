@@ -2,7 +2,6 @@ import type { AgentStatus } from '../api/agent.ts';
 import type { Outcome } from '../api/result.ts';
 import { ROLLOUTS, type Rollout } from '../api/rollout.ts';
 import { finishedStatus, historyOf } from '../api/status.ts';
-import { fitAnswer } from '../api/task.ts';
 import type { Kube } from '../kube/client.ts';
 import { writeStatus } from '../kube/status.ts';
 import { Rollouts } from './rollouts.ts';
@@ -18,9 +17,5 @@ export async function signOff(
     return writeStatus(kube, ROLLOUTS, rollout, { ...status, agent });
   }
   if (agent) await writeStatus(kube, ROLLOUTS, rollout, { agent });
-  return new Rollouts(kube, rollout.metadata.namespace).end(
-    rollout,
-    'submit',
-    answer ? fitAnswer(answer) : undefined,
-  );
+  return new Rollouts(kube, rollout.metadata.namespace).end(rollout, 'submit', answer || undefined);
 }

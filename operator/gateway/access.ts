@@ -105,5 +105,8 @@ export class Access {
 }
 
 function unauthenticated(): HttpError {
-  return new HttpError(401, 'The token is missing, expired or not for this.');
+  return new HttpError(
+    401,
+    `The token is missing, expired or not for this. An account's must be for the audience ${GATEWAY_AUDIENCE}.`,
+  );
 }

@@ -8,13 +8,14 @@ import { MiB } from '../api/limits.ts';
 import { keyOf } from '../api/meta.ts';
 import { LOOPBACK_PORTS } from '../api/sidecar.ts';
 import { splice } from '../api/streams.ts';
+import { Occupancy } from './occupancy.ts';
 import { tokenInQuery, type Admit } from './requests.ts';
 
 /** Chromium refuses any Host but an address or localhost, and puts it in the URLs that it gives out. */
 const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
 /** The agent decides how long a page's title and URL are. */
 const MAX_REPLY_BYTES = 3 * MiB;
-/** For each Rollout. A reply stays in memory until its caller has read it. */
+/** For each Rollout. */
 const MAX_UNREAD_REPLIES = 6;
 const ASK_MS = 10_000;
 const ROUTE = cdpPath({ namespace: ':namespace', name: ':name' });
@@ -46,22 +47,11 @@ async function ask(pod: Socket, method: string, path: string): Promise<string> {
 }
 
 export function serveCdp(app: FastifyInstance, admit: Admit): void {
-  const unread = new Map<string, Set<FastifyReply>>();
-
-  function makeRoom(key: string, reply: FastifyReply): void {
-    const replies = unread.get(key) ?? new Set();
-    if (replies.size >= MAX_UNREAD_REPLIES || reply.raw.destroyed)
-      throw new HttpError(429, 'Too many requests at once.');
-    unread.set(key, replies.add(reply));
-    reply.raw.once('close', () => {
-      replies.delete(reply);
-      if (replies.size === 0) unread.delete(key);
-    });
-  }
+  const unread = new Occupancy(MAX_UNREAD_REPLIES);
 
   async function discover(request: FastifyRequest, reply: FastifyReply): Promise<string> {
     const { dial, name } = await admit(request);
-    makeRoom(keyOf(name), reply);
+    unread.enter(keyOf(name), reply);
     const { pathname, search } = new URL(request.url, 'http://gateway');
     // `/json/new?URL` has a query of Chromium's own.
     const query = search.replace(/[?&]token=[^&]*/, '').replace(/^&/, '?');

@@ -1,16 +1,17 @@
 import type { Socket } from 'node:net';
+import { finished } from 'node:stream';
 import rateLimit from '@fastify/rate-limit';
 import websocket from '@fastify/websocket';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { createWebSocketStream } from 'ws';
 import * as z from 'zod';
 import { capabilitySchema } from '../api/environment.ts';
-import { HEALTH_PATH, VIEW_ONLY } from '../api/gateway.ts';
+import { HEALTH_PATH, OPENAPI_PATH, VIEW_ONLY } from '../api/gateway.ts';
 import { HttpError } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
 import { claimedIssuer } from '../api/signing.ts';
-import { splice } from '../api/streams.ts';
 import type { Cluster } from './api/context.ts';
+import { answerTo } from './api/errors.ts';
 import { serveApi } from './api/index.ts';
 import { serveCdp } from './cdp.ts';
 import { Crowds } from './crowds.ts';
@@ -46,6 +47,11 @@ export async function httpServer(cluster: Cluster, log: FastifyBaseLogger): Prom
     metrics.requests.inc({ route: routeOptions.url ?? '', status: statusCode }),
   );
   await guardAgainstAgents(app, cluster);
+  app.setNotFoundHandler(({ method }, reply) =>
+    reply
+      .code(404)
+      .send(answerTo(new HttpError(404, `No route takes this ${method}. See ${OPENAPI_PATH}.`)).body),
+  );
   app.get(HEALTH_PATH, () => ({ ok: true }));
   serveStore(app, cluster.access, cluster.store);
   await app.register(async (scope) => serveJudge(scope, cluster.access, cluster.judge));
@@ -64,6 +70,8 @@ export async function httpServer(cluster: Cluster, log: FastifyBaseLogger): Prom
 /** Agents can reach this port, and an outage of the gateway would earn them a retry. */
 async function guardAgainstAgents(app: FastifyInstance, cluster: Cluster): Promise<void> {
   const { pods } = cluster;
+  const isAgent = ({ socket }: FastifyRequest): boolean =>
+    pods.isInRollout(socket) || pods.isAgentPod(socket);
   const crowds = new Crowds(MAX_CONNECTIONS_PER_POD);
   app.server.on('connection', (socket: Socket) => {
     if (pods.isInRollout(socket)) crowds.admit(socket, socket.remoteAddress ?? '');
@@ -78,15 +86,16 @@ async function guardAgainstAgents(app: FastifyInstance, cluster: Cluster): Promi
     global: false,
     max: MAX_REQUESTS_PER_SECOND,
     timeWindow: 1_000,
-    allowList: (request) => !pods.isInRollout(request.socket) && claimedIssuer(tokenOf(request)) !== 'nobody',
-    keyGenerator: ({ ip, socket, params }) =>
-      pods.isInRollout(socket) ? ip : `${ip} ${(params as { name?: string }).name}`,
+    allowList: (request) => !isAgent(request) && claimedIssuer(tokenOf(request)) !== 'nobody',
+    keyGenerator: (request) =>
+      isAgent(request) ? request.ip : `${request.ip} ${(request.params as { name?: string }).name}`,
   });
   app.addHook('onRequest', app.rateLimit());
 
-  // A sidecar has a grant, and never needs a review by the API server.
+  // A sidecar has a grant, and an agent a token. Neither needs a review by the API server.
   app.addHook('onRequest', async (request) => {
-    if (claimedIssuer(tokenOf(request)) === 'other') refuseRollouts(request, cluster);
+    if (claimedIssuer(tokenOf(request)) === 'other' && isAgent(request))
+      throw new HttpError(403, 'An agent has no Kubernetes identity.');
   });
   // Closing drops whatever else a refused caller has sent ahead.
   app.addHook('onError', async (_request, reply) => void reply.header('connection', 'close'));
@@ -111,6 +120,10 @@ function serveTunnels(app: FastifyInstance, admit: Admit): void {
 
   app.get(TUNNEL_ROUTE, { websocket: true, preHandler }, (socket, request) => {
     const pod = dialled.get(request);
-    if (pod) splice(createWebSocketStream(socket), pod);
+    if (!pod) return;
+    // However the pod hangs up, the WebSocket closes cleanly. So any other end is an outage, which no agent can stage.
+    const caller = createWebSocketStream(socket).on('error', () => pod.destroy());
+    caller.pipe(pod).pipe(caller, { end: false });
+    finished(pod, { writable: false }, () => caller.unpipe(pod).end().resume());
   });
 }

@@ -2,11 +2,13 @@
 import { once, setMaxListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { Server as HttpServer } from 'node:http';
-import type { Server } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createServer } from 'node:tls';
 import type { Logger } from 'pino';
+import { MAX_CONNECTIONS_PER_ROLLOUT } from '../api/limits.ts';
+import { Crowds } from './crowds.ts';
 
 const MAX_CONNECTIONS = 20_000;
 /** How long a Service may go on sending new connections to a pod that is stopping. */
@@ -15,6 +17,7 @@ const RELOAD_MS = 10_000;
 
 export class Listeners {
   readonly #servers: Server[] = [];
+  readonly #agents = new Crowds(2 * MAX_CONNECTIONS_PER_ROLLOUT);
   readonly #stopping = new AbortController();
 
   constructor() {
@@ -26,7 +29,10 @@ export class Listeners {
     return this.#stopping.signal;
   }
 
-  open(server: Server, port: number): void {
+  open(server: Server, port: number, isAgent: (socket: Socket) => boolean): void {
+    server.on('connection', (socket) => {
+      if (isAgent(socket)) this.#agents.admit(socket, socket.remoteAddress ?? '');
+    });
     this.#servers.push(Object.assign(server, { maxConnections: MAX_CONNECTIONS }).listen(port));
   }
 

@@ -3,11 +3,13 @@ import type { Capability } from '../api/environment.ts';
 import { TOKEN_HEADER } from '../api/gateway.ts';
 import { HttpError, httpUrl, messageOf, open, refusalIn } from '../api/http.ts';
 import { keyOf, type ObjectName } from '../api/meta.ts';
-import { awaitsControl, isFinished, isOpen, type Rollout } from '../api/rollout.ts';
+import { awaitsControl, isFinished, requireOpen, type Rollout } from '../api/rollout.ts';
 import { SIDECAR_PORT, type Ticket } from '../api/sidecar.ts';
 import type { Sign } from '../api/signing.ts';
+import { hasEnded } from '../controllers/pod/facts.ts';
 import { Index } from '../kube/cache-index.ts';
 import type { Cache } from '../kube/cache.ts';
+import type { Pod } from '../kube/resources.ts';
 
 /** A client may see Ready a moment before this cache does. */
 const CATCH_UP_MS = 2_000;
@@ -17,8 +19,10 @@ export class Pods {
   readonly #rollouts: Cache<Rollout>;
   readonly #sign: Sign;
   readonly #runningByAddress: Index<Rollout>;
+  readonly #agentsByAddress: Index<Pod>;
 
-  constructor(rollouts: Cache<Rollout>, sign: Sign) {
+  constructor(rollouts: Cache<Rollout>, agentPods: Cache<Pod>, sign: Sign) {
+    this.#agentsByAddress = new Index(agentPods, (pod) => (hasEnded(pod) ? undefined : pod.status?.podIP));
     this.#rollouts = rollouts;
     this.#sign = sign;
     this.#runningByAddress = new Index(rollouts, (rollout) =>
@@ -27,24 +31,24 @@ export class Pods {
   }
 
   /** Whether a caller may be an agent, calling from its own shell. */
-  isInRollout({ remoteAddress = '' }: Socket): boolean {
-    return this.#runningByAddress.get(remoteAddress.replace(/^::ffff:/, '')).length > 0;
+  isInRollout(socket: Socket): boolean {
+    return this.#runningByAddress.get(addressOf(socket)).length > 0;
   }
 
-  find(name: ObjectName): Promise<Rollout | undefined> {
+  /** Whether a caller is a container agent. */
+  isAgentPod(socket: Socket): boolean {
+    return this.#agentsByAddress.get(addressOf(socket)).length > 0;
+  }
+
+  async find(name: ObjectName, isPatient = true): Promise<Rollout | undefined> {
+    if (!isPatient) return this.#rollouts.get(keyOf(name));
     return this.#rollouts.until(keyOf(name), ({ status }) => status.phase !== 'Pending', CATCH_UP_MS);
   }
 
   /** The caller has checked who is asking. The sidecar has the last word on whether it is too late. */
   async dial(rollout: Rollout, capability: Capability, viewOnly?: boolean): Promise<Socket> {
-    const { podIP, podUID, phase } = rollout.status;
-    if (!isOpen(rollout) || !podIP || !podUID) {
-      const state = phase === 'Ready' ? 'ending' : phase;
-      throw new HttpError(
-        409,
-        `Rollout "${rollout.metadata.name}" is ${state}, and takes connections only while Ready.`,
-      );
-    }
+    requireOpen(rollout);
+    const { podIP = '', podUID = '' } = rollout.status;
     if (!rollout.status.endpoints?.[capability]) {
       throw new HttpError(404, `Rollout "${rollout.metadata.name}" has no ${capability} endpoint.`);
     }
@@ -59,11 +63,20 @@ export class Pods {
           socket.setTimeout(0).setNoDelay(true).setKeepAlive(true, 30_000).unshift(head);
           resolve(socket.on('error', () => {}));
         })
-        .on('response', (response) => void refusalIn(response).then(reject, reject))
+        .on('response', (response) => void refusalIn(response).then(asConflict).then(reject, reject))
         .on('error', (error) =>
           reject(new HttpError(502, `The Rollout's pod does not answer: ${messageOf(error)}`)),
         )
         .end();
     });
   }
+}
+
+function addressOf({ remoteAddress = '' }: Socket): string {
+  return remoteAddress.replace(/^::ffff:/, '');
+}
+
+/** An agent can use up its pod's connections, and that must not look like a gateway under load. */
+function asConflict(refusal: HttpError): HttpError {
+  return refusal.status === 429 ? new HttpError(409, refusal.message) : refusal;
 }

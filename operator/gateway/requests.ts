@@ -5,13 +5,14 @@ import * as z from 'zod';
 import type { Capability } from '../api/environment.ts';
 import { objectName } from '../api/fields.ts';
 import { tokenIn } from '../api/gateway.ts';
-import { HttpError } from '../api/http.ts';
+import { HttpError, notFound } from '../api/http.ts';
 import type { ObjectName } from '../api/meta.ts';
+import { claimedIssuer } from '../api/signing.ts';
 import { isTokenOf, type Access, type Permission } from './access.ts';
 import type { Pods } from './pods.ts';
 
-const namespaceParams = z.object({ namespace: objectName });
-const rolloutParams = namespaceParams.extend({ name: objectName });
+export const inNamespace = z.object({ namespace: objectName });
+export const named = inNamespace.extend({ name: objectName });
 
 export function parsed<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input);
@@ -42,9 +43,11 @@ export async function authorize(
 ): Promise<Caller> {
   const token = tokenOf(request);
   const rollout =
-    orAgent && token !== '' ? await pods.find(parsed(rolloutParams, request.params)) : undefined;
+    orAgent && token !== ''
+      ? await pods.find(parsed(named, request.params), claimedIssuer(token) === 'nobody')
+      : undefined;
   if (rollout && isTokenOf(rollout, token)) return 'agent';
-  await access.require(token, { ...parsed(namespaceParams, request.params), ...right });
+  await access.require(token, { ...parsed(inNamespace, request.params), ...right });
   return 'user';
 }
 
@@ -57,10 +60,9 @@ export type Admit = (
 export function admitter(access: Access, pods: Pods): Admit {
   return async (request, viewOnly) => {
     await authorize(request, viewOnly ? TO_WATCH : TO_ACT, { access, pods });
-    const name = parsed(rolloutParams, request.params);
+    const name = parsed(named, request.params);
     const rollout = await pods.find(name);
-    if (!rollout)
-      throw new HttpError(404, `There is no Rollout "${name.name}" in namespace "${name.namespace}".`);
+    if (!rollout) throw notFound('Rollout', name);
     return { name, dial: (capability) => pods.dial(rollout, capability, viewOnly) };
   };
 }

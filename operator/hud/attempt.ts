@@ -2,7 +2,7 @@ import type { Duplex } from 'node:stream';
 import type { Capability } from '../api/environment.ts';
 import { messageOf } from '../api/http.ts';
 import type { Rollout } from '../api/rollout.ts';
-import { fitAnswer } from '../api/task.ts';
+import { SEVERED } from '../client/gateway.ts';
 import { unlessLost } from '../client/grade.ts';
 import type { Progress, Rollouts } from '../client/rollouts.ts';
 import { isOutage } from '../tools/link.ts';
@@ -25,8 +25,8 @@ export class Attempt {
   readonly #backend: Backend;
   readonly #choice: Choice;
   readonly #created: Promise<Rollout>;
-  /** Why the latest tunnel did not open, if that was no doing of the agent's. */
-  #outage: Promise<string | undefined> = Promise.resolve(undefined);
+  /** What last cut the agent off, unless that was its own doing, or it has connected since. */
+  #outage: string | undefined;
 
   constructor(backend: Backend, choice: Choice) {
     this.#backend = backend;
@@ -47,30 +47,27 @@ export class Attempt {
   }
 
   async dial(capability: Capability): Promise<Duplex> {
-    const tunnel = this.#backend.tunnel(await this.#created, capability);
-    this.#outage = tunnel.then(
-      () => undefined,
-      (error: unknown) => (isOutage(error) ? messageOf(error) : undefined),
-    );
-    return tunnel;
-  }
-
-  /** For a tunnel that ended at the pod's side. Only another shows whether the pod or the gateway hung up. */
-  async probe(capability: Capability): Promise<void> {
-    (await this.dial(capability).catch(() => undefined))?.on('error', () => {}).destroy();
+    try {
+      const tunnel = await this.#backend.tunnel(await this.#created, capability);
+      this.#outage = undefined;
+      return tunnel.once(SEVERED, () => (this.#outage = `Its ${capability} tunnel broke.`));
+    } catch (error) {
+      if (isOutage(error)) this.#outage = messageOf(error);
+      throw error;
+    }
   }
 
   /** A Rollout whose clock ran out keeps the grade that it has. */
   async grade(answer: string | undefined): Promise<HudGrade> {
     const { rollouts } = this.#backend;
     // The SDK gives up on an agent whose tunnels fail, and asks for its grade all the same.
-    const outage = await this.#outage;
+    const outage = this.#outage;
     if (outage !== undefined) {
       await this.cancel();
       throw new Error(`The agent was cut off by an outage of the gateway, so it has no score: ${outage}`);
     }
     const submitted = await rollouts
-      .end(await this.#created, 'submit', answer && fitAnswer(answer))
+      .end(await this.#created, 'submit', answer)
       .catch(async (error: unknown) => {
         await this.cancel();
         throw error;

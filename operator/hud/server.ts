@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import ssh2 from 'ssh2';
+import { LOOPBACK } from '../api/http.ts';
 import type { Capability } from '../api/environment.ts';
 import type { Attempt, Backend } from './attempt.ts';
 import type { Shelf } from './catalogue.ts';
@@ -11,7 +12,6 @@ import { Sessions } from './sessions.ts';
 import { serveTunnel } from './tunnel.ts';
 
 /** The protocol has no authentication. */
-const LOOPBACK = '127.0.0.1';
 
 export interface HudSettings {
   port: number;

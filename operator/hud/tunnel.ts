@@ -19,7 +19,7 @@ export async function serveTunnel(
     const { task, capability } = sessions.behind(params.capability);
     const pod = await task.dial(capability);
     socket.write(resultFrame(request, params));
-    relay(socket, pod, () => void task.probe(capability));
+    relay(socket, pod);
   } catch (error) {
     socket.write(errorFrame(request, error));
     socket.destroySoon();
@@ -30,13 +30,10 @@ export async function serveTunnel(
  * The way to the pod is a WebSocket, which cannot be closed in one direction. So a client that has
  * finished sending keeps it until the pod ends too, or falls silent.
  */
-function relay(client: Socket, pod: Duplex, onCutOff: () => void): void {
+function relay(client: Socket, pod: Duplex): void {
   client.pipe(pod, { end: false });
   pod.pipe(client, { end: false });
-  finished(pod, { writable: false }, () => {
-    if (client.readable) onCutOff();
-    client.destroySoon();
-  });
+  finished(pod, { writable: false }, () => client.destroySoon());
   finished(client, () => pod.destroy());
   finished(client, { writable: false }, () =>
     client.setTimeout(LINGER_MS).on('timeout', () => {

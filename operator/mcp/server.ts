@@ -2,7 +2,6 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
-import { textAnswer } from '../api/task.ts';
 import type { Endpoints } from '../client/endpoints.ts';
 import { said, type Content } from '../models/conversation.ts';
 
@@ -44,10 +43,11 @@ export function mcpServer(assignment: Assignment): McpServer {
     'submit',
     {
       description: 'Hands the work in for grading. No tool works afterwards.',
-      inputSchema: z.strictObject({ answer: textAnswer.optional().describe('If the task asks for one.') }),
+      inputSchema: z.strictObject({ answer: z.string().optional().describe('If the task asks for one.') }),
     },
     // A grader's remarks may quote the answer, so the agent gets none of them.
-    ({ answer }) => assignment.submit(answer).then(() => resultOf(said('Submitted.'))),
+    ({ answer }) =>
+      endpoints.inTurn(() => assignment.submit(answer)).then(() => resultOf(said('Submitted.'))),
   );
   return server;
 }

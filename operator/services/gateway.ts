@@ -1,10 +1,11 @@
-import { createServer } from 'node:net';
+import { createServer, type Server } from 'node:net';
 import { ENVIRONMENTS } from '../api/environment.ts';
 import { EVALS } from '../api/eval.ts';
 import { GATEWAY_PORTS } from '../api/gateway.ts';
 import { ROLLOUTS } from '../api/rollout.ts';
 import { inEachNamespace } from '../api/settings.ts';
 import { signer, verifier } from '../api/signing.ts';
+import { LABELS } from '../controllers/pod/facts.ts';
 import { Access } from '../gateway/access.ts';
 import { httpServer } from '../gateway/http.ts';
 import { Judge } from '../gateway/judge/judge.ts';
@@ -19,6 +20,7 @@ import { storeSettingsSchema } from '../gateway/store/settings.ts';
 import { Store } from '../gateway/store/store.ts';
 import { openVolume } from '../gateway/store/volume.ts';
 import { Cache } from '../kube/cache.ts';
+import { PODS } from '../kube/resources.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { readJudgeKey, readKey } from './keys.ts';
 import { serveMetrics } from './observability.ts';
@@ -35,10 +37,13 @@ export const run: Service = async (kube, settings, log) => {
   survivePlaywright(log);
 
   const rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
-  const pods = new Pods(rollouts, signer(await readKey('signing-key')));
+  const agentPods = new Cache(kube, PODS, inEachNamespace(settings, LABELS.agentOf));
+  const pods = new Pods(rollouts, agentPods, signer(await readKey('signing-key')));
   const evals = new Cache(kube, EVALS, inEachNamespace(settings));
   const environments = new Cache(kube, ENVIRONMENTS, inEachNamespace(settings));
-  await Promise.all([rollouts, evals, environments].map((cache) => cache.start(loggingFailures(log))));
+  await Promise.all(
+    [rollouts, agentPods, evals, environments].map((cache) => cache.start(loggingFailures(log))),
+  );
 
   const { namespaces } = settings;
   const access = new Access(kube, verifier(await readKey('signing-key.pub')));
@@ -65,10 +70,12 @@ export const run: Service = async (kube, settings, log) => {
 
   // The canary opens first and never closes: a sidecar that finds HTTP open and the canary shut concludes that a policy shut it.
   createServer((socket) => socket.destroy()).listen(GATEWAY_PORTS.canary);
-  listeners.open(sshServer(await readKey('ssh-host-key'), pods, log), GATEWAY_PORTS.ssh);
-  listeners.open(rfbServer(pods, log), GATEWAY_PORTS.rfb);
-  listeners.open(app.server, GATEWAY_PORTS.http);
-  if (ROLLYARD_TLS) listeners.open(tlsFront(app.server, ROLLYARD_TLS, log), GATEWAY_PORTS.https);
+  const open = (server: Server, port: number): void =>
+    listeners.open(server, port, (socket) => pods.isAgentPod(socket));
+  open(sshServer(await readKey('ssh-host-key'), pods, log), GATEWAY_PORTS.ssh);
+  open(rfbServer(pods, log), GATEWAY_PORTS.rfb);
+  open(app.server, GATEWAY_PORTS.http);
+  if (ROLLYARD_TLS) open(tlsFront(app.server, ROLLYARD_TLS, log), GATEWAY_PORTS.https);
 
   measureRoom(store.shelf);
   serveMetrics();

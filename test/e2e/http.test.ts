@@ -1,10 +1,13 @@
 // The HTTP API. Who may use it is in access.test.ts, and the Python example in docs.test.ts.
 import { randomBytes } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { PNG } from 'pngjs';
 import { digestOf } from '../../operator/api/digest.ts';
+import { SEVERED } from '../../operator/client/gateway.ts';
+import { exec as runCommand, logIn } from '../../operator/client/shell.ts';
 import { Rollyard } from '../../operator/client/rollyard.ts';
 import { call, request } from '../support/api.ts';
 import { eventually } from '../support/eventually.ts';
@@ -78,6 +81,10 @@ describe('in a Verilog Rollout', () => {
     }
     await expect(rollout.writeFile('kept/file', Readable.from(broken()))).rejects.toThrow('Cut.');
     expect((await rollout.exec('ls -A kept; cat kept/file')).stdout).toBe('file\nwhole');
+    await expect(rollout.writeFile('kept/file', createReadStream('absent'))).rejects.toThrow('ENOENT');
+    await rollout.exec('echo echo noise > .bashrc');
+    expect(String(await rollout.readFile('kept/file'))).toBe('whole');
+    await rollout.exec('rm .bashrc');
     await rollout.disconnect();
   });
 
@@ -88,7 +95,7 @@ describe('in a Verilog Rollout', () => {
     ['/screenshot', undefined, 404, 'no rfb endpoint'],
     ['/exec', '{"command"', 400, 'not JSON'],
     ['/exec', { cmd: 'ls' }, 400, 'cmd'],
-    ['/submit', { answer: 'x'.repeat(40_000) }, 400, 'answer'],
+    ['/absent', undefined, 404, 'No route'],
   ])('%s is refused', async (target, body, status, words) => {
     expect(await call(target.replace('/', `${at}/`), { body })).toMatchObject({
       status,
@@ -100,7 +107,7 @@ describe('in a Verilog Rollout', () => {
     const stream = await request('/events/rollouts?label=group%3Da&phase=Graded');
     await call(`PUT ${at}/files?path=sources/dff.sv`, { body: RIGHT_DFF });
     const graded = { status: 200, body: { phase: 'Graded', reward: 1, passed: true } };
-    expect(await call(`POST ${at}/submit`)).toMatchObject(graded);
+    expect(await call(`${at}/submit`, { body: { answer: 'wordy '.repeat(10_000) } })).toMatchObject(graded);
     expect(await call(`POST ${at}/submit`)).toMatchObject(graded);
     expect(await call(`POST ${at}/cancel`)).toMatchObject(graded);
     expect(await exec('true')).toMatchObject({ error: 'Conflict' });
@@ -149,8 +156,8 @@ test('one key gives one Rollout, however the starts race, and not for another re
 
 test('a start that fails says why, and one that is abandoned is cancelled', async () => {
   expect(await call('/rollouts', { body: { task: 'simple-dff', args: { absent: 1 } } })).toMatchObject({
-    status: 424,
-    body: { reason: 'InvalidArguments' },
+    status: 422,
+    body: { message: expect.stringContaining('InvalidArguments') },
   });
 
   await site.environment('nowhere', { scheduling: { nodeSelector: { absent: 'yes' } } });
@@ -161,4 +168,29 @@ test('a start that fails says why, and one that is abandoned is cancelled', asyn
   hangUp.abort();
   await left;
   await eventually(async () => expect(await phases()).toEqual(['Cancelled']));
+});
+
+test('disposing of a Rollout cancels it, unless its agent has submitted', async () => {
+  const rollyard = new Rollyard({ namespace: site.namespace });
+  const [left, handedIn] = await Promise.all([rollyard.start('simple-dff'), rollyard.start('simple-dff')]);
+  await site.rollouts.end(handedIn.object, 'submit');
+  await Promise.all([left, handedIn].map((rollout) => rollout[Symbol.asyncDispose]()));
+  const ended = await Promise.all([left, handedIn].map(({ object }) => site.finished(object)));
+  expect(ended.map(({ status }) => status.phase)).toEqual(['Cancelled', 'Graded']);
+});
+
+test('nothing that a pod does to a tunnel passes for an outage', async () => {
+  const rollout = await site.start();
+  const tunnel = await site.gateway.tunnel(rollout.metadata, 'ssh');
+  let isSevered = false;
+  const closed = new Promise((resolve) => tunnel.on(SEVERED, () => (isSevered = true)).on('close', resolve));
+  const client = (await logIn(tunnel)).on('error', () => {});
+  // With input unread, the end of sshd is a reset.
+  const channel = await runCommand(
+    client,
+    'setsid sh -c "pkill -STOP sshd; sleep 1; pkill -KILL sshd" >/dev/null 2>&1 & sleep 9',
+  );
+  channel.on('error', () => {}).write(Buffer.alloc(5e6));
+  await closed;
+  expect(isSevered).toBe(false);
 });

@@ -13,6 +13,7 @@
 {{- define "rollyard.rules.gateway" -}}
 - { apiGroups: [rollyard.dev], resources: [rollouts], verbs: [get, list, watch, create, patch] }
 - { apiGroups: [rollyard.dev], resources: [evals, environments], verbs: [list, watch] }
+- { apiGroups: [''], resources: [pods], verbs: [list, watch] }
 - { apiGroups: [rollyard.dev], resources: [tasks], verbs: [list] }
 {{- end -}}
 

@@ -3,14 +3,12 @@ import { createServer, type AddressInfo, type Server, type Socket } from 'node:n
 import type { Duplex } from 'node:stream';
 import type { Capability } from '../../api/environment.ts';
 import { AGENT_USER } from '../../api/gateway.ts';
-import { messageOf } from '../../api/http.ts';
-import { isOpen } from '../../api/rollout.ts';
+import { LOOPBACK, messageOf } from '../../api/http.ts';
+import { isOpen, requireOpen } from '../../api/rollout.ts';
 import { splice } from '../../api/streams.ts';
 import type { OutputFlags } from '../flags.ts';
 import { reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
-
-const LOOPBACK = '127.0.0.1';
 
 const SCHEMES: Record<Capability, string> = { ssh: `ssh://${AGENT_USER}@`, cdp: 'http://', rfb: 'vnc://' };
 
@@ -19,8 +17,7 @@ type Flags = OutputFlags & Partial<Record<`${Capability}Port`, number>>;
 export async function connect(session: Session, name: string, flags: Flags): Promise<void> {
   const { rollouts } = session;
   const rollout = await rollouts.started(await rollouts.get(name), reportWaits());
-  if (!isOpen(rollout))
-    throw new Error(`Rollout "${name}" is ${rollout.status.phase}, and takes no connections.`);
+  requireOpen(rollout);
   const gateway = await session.gateway();
   const servers: Server[] = [];
 

@@ -1,4 +1,5 @@
 import { isFinished, type Rollout, type RolloutRequest } from '../../api/rollout.ts';
+import { fitAnswer } from '../../api/task.ts';
 import { regradeOf } from '../../client/rollouts.ts';
 import { agentIn, type AgentFlags } from '../agent.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
@@ -81,7 +82,7 @@ async function end(
   answer?: string,
 ): Promise<Rollout> {
   const ended = await rollouts.endIfDue(rollout, how, answer);
-  if (answer !== undefined && answer !== ended.spec.answer)
+  if (answer !== undefined && fitAnswer(answer) !== ended.spec.answer)
     throw new Error(
       `Rollout "${rollout.metadata.name}" takes no answer: it has ended, or has an agent of its own.`,
     );

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { isOpen } from '../../api/rollout.ts';
+import { requireOpen } from '../../api/rollout.ts';
 import { mcpServer } from '../../mcp/server.ts';
 import { reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
@@ -9,10 +9,11 @@ import type { Session } from '../session.ts';
 export async function mcp(session: Session, name: string): Promise<void> {
   const rollout = await session.attach(name, reportWaits());
   const { prompt, endpoints, object } = rollout;
-  if (!isOpen(object))
-    throw new Error(`Rollout "${name}" is ${object.status.phase}, and takes no connections.`);
+  requireOpen(object);
 
-  const submit = (answer?: string): Promise<unknown> => session.rollouts.endIfDue(object, 'submit', answer);
+  const { rollouts } = session;
+  const submit = async (answer?: string): Promise<void> =>
+    rollouts.submitAsAgent(await rollouts.get(name), answer);
   const server = serveStdio(() => mcpServer({ prompt, endpoints, submit }));
   await once(process.stdin, 'end');
   await Promise.all([server.close(), rollout.disconnect()]);

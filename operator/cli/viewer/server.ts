@@ -4,11 +4,10 @@ import type { Duplex, Readable } from 'node:stream';
 import websocket from '@fastify/websocket';
 import Fastify from 'fastify';
 import { createWebSocketStream } from 'ws';
+import { LOOPBACK } from '../../api/http.ts';
 import { splice } from '../../api/streams.ts';
 import { HTML, STYLE } from './markup.ts';
 import { PATHS, RECORDINGS, type Recording, type View } from './view.ts';
-
-const LOOPBACK = '127.0.0.1';
 
 const CONTENT_TYPES: Record<Recording, string> = {
   replay: 'application/octet-stream',

@@ -3,26 +3,11 @@ import type { Usage } from '../../api/agent.ts';
 import { digestOf } from '../../api/digest.ts';
 import { EVAL_LABEL, type Eval } from '../../api/eval.ts';
 import { API_VERSION, GROUP, nameStem, ownedBy } from '../../api/meta.ts';
-import type { FaultReason } from '../../api/result.ts';
+import { isLasting } from '../../api/result.ts';
 import { isFinished, type Rollout, type RolloutRequest } from '../../api/rollout.ts';
 import type { Manifest } from '../../kube/client.ts';
 import type { Entry, Ledger, Row } from '../../results/ledger.ts';
 import { rowOf } from '../../results/row.ts';
-
-/** Trying again would end the same way. */
-const LASTING_FAULTS: readonly string[] = [
-  'TaskNotFound',
-  'TaskChanged',
-  'EnvironmentNotFound',
-  'InvalidArguments',
-  'InvalidTask',
-  'InvalidAgent',
-  'SubmissionNotFound',
-  'JudgeNotConfigured',
-  'ModelNotConfigured',
-  'ModelRejected',
-  'NetworkPolicyNotEnforced',
-] satisfies FaultReason[];
 
 const DELETED = {
   phase: 'Failed',
@@ -95,7 +80,7 @@ export function entryFor(
   const precedent = precedentAt(ledger, slot);
   const { episode, stop, seconds } = precedent ?? {};
   const { retries, cancel } = evaluation.spec;
-  const mayRetry = row.phase === 'Failed' && !LASTING_FAULTS.includes(row.reason ?? '') && !cancel;
+  const mayRetry = row.phase === 'Failed' && !isLasting(row.reason) && !cancel;
   return {
     ...row,
     ...(rollout.spec.regrade && precedent && { episode, stop, seconds, usage: precedent.usage }),

@@ -5,23 +5,17 @@ import * as z from 'zod';
 import { KiB, MiB } from '../../api/limits.ts';
 import { filePath } from '../../tools/ssh/files.ts';
 import { describeTool } from '../../tools/toolbox.ts';
-import { TO_ACT } from '../requests.ts';
+import { named, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { bytes, hangUpOf, named, ROLLOUT, streamed, type Api } from './context.ts';
+import { bytes, hangUpOf, ROLLOUT, streamed, type Api } from './context.ts';
 
-const MAX_OUTPUT_BYTES = MiB;
-/** Linux allows one argument 128 KiB, and a character may take four bytes. */
-const MAX_COMMAND_LENGTH = 30 * KiB;
+/** JSON makes up to six bytes of each, and an agent may leave its answers unread. */
+const MAX_OUTPUT_BYTES = { user: MiB, agent: 128 * KiB };
 
 const config = { needs: TO_ACT };
 
 const execBody = z.strictObject({
-  command: z
-    .string()
-    .min(1)
-    .max(MAX_COMMAND_LENGTH)
-    .refine((text) => !text.includes('\0'), 'A command cannot hold a NUL')
-    .describe('Bash, run in /workspace.'),
+  command: z.string().min(1).describe('Bash, run in /workspace: up to 100 KiB.'),
   stdin: z.string().optional().describe('Its standard input.'),
   timeoutSeconds: z
     .number()
@@ -39,7 +33,7 @@ const execResult = z.object({
   stdout: z.string().describe('As UTF-8.'),
   stderr: z.string().describe('As UTF-8.'),
   timedOut: z.boolean(),
-  truncated: z.boolean().describe('Whether either output was cut at 1 MiB.'),
+  truncated: z.boolean().describe('Whether either output was cut: at 1 MiB, or 128 KiB for an agent.'),
 });
 
 const toolList = z.object({
@@ -76,11 +70,11 @@ export function serveActions(api: Api, attachments: Attachments): void {
         response: { 200: execResult },
       },
     },
-    async ({ params, body: { command, ...options } }, reply) => {
+    async ({ params, body: { command, ...options }, caller }, reply) => {
       const { endpoints } = await attachments.to(params);
       return endpoints.commands.exec(command, {
         ...options,
-        maxBytes: MAX_OUTPUT_BYTES,
+        maxBytes: MAX_OUTPUT_BYTES[caller],
         signal: hangUpOf(reply),
       });
     },
@@ -146,6 +140,7 @@ export function serveFiles(api: Api, attachments: Attachments): void {
     `${ROLLOUT}/files`,
     {
       config,
+      exposeHeadRoute: false,
       schema: {
         operationId: 'readFile',
         summary: 'Read a file',
@@ -154,7 +149,9 @@ export function serveFiles(api: Api, attachments: Attachments): void {
       },
     },
     async ({ params, query }, reply) => {
-      const content = await (await attachments.to(params)).endpoints.commands.read(query.path);
+      const content = await (
+        await attachments.to(params)
+      ).endpoints.commands.read(query.path, hangUpOf(reply));
       return reply.type('application/octet-stream').header('content-disposition', 'attachment').send(content);
     },
   );

@@ -1,9 +1,9 @@
-import { HttpError } from '../../api/http.ts';
+import { notFound } from '../../api/http.ts';
 import type { ObjectName } from '../../api/meta.ts';
-import { isOpen, type Rollout } from '../../api/rollout.ts';
+import { isOpen, requireOpen, type Rollout } from '../../api/rollout.ts';
 import { Endpoints } from '../../client/endpoints.ts';
 import { unlessLost } from '../../client/grade.ts';
-import { notFound, type Cluster } from './context.ts';
+import { type Cluster } from './context.ts';
 
 /** The gateway's own connections to each Rollout that is driven over HTTP. They last as long as it is open. */
 export class Attachments {
@@ -26,10 +26,7 @@ export class Attachments {
     const { pods } = this.#cluster;
     const rollout = await pods.find(name);
     if (!rollout) throw notFound('Rollout', name);
-    if (!isOpen(unlessLost(rollout))) {
-      const state = rollout.status.phase === 'Ready' ? 'ending' : rollout.status.phase;
-      throw new HttpError(409, `Rollout "${name.name}" is ${state}, and takes actions only while Ready.`);
-    }
+    requireOpen(unlessLost(rollout));
     const { uid } = rollout.metadata;
     const endpoints =
       this.#byUID.get(uid) ?? new Endpoints(rollout, (capability) => pods.dial(rollout, capability));

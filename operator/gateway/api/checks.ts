@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { messageOf } from '../../api/http.ts';
 import type { Judge } from '../judge/judge.ts';
-import { hangUpOf, inNamespace, NAMESPACE, type Api } from './context.ts';
+import { inNamespace } from '../requests.ts';
+import { hangUpOf, NAMESPACE, type Api } from './context.ts';
 
 const QUESTION = {
   criterion: 'Is it a greeting?',

@@ -11,9 +11,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import * as z from 'zod';
 import type { Environment } from '../../api/environment.ts';
 import type { Eval } from '../../api/eval.ts';
-import { objectName } from '../../api/fields.ts';
 import { HttpError } from '../../api/http.ts';
-import type { ObjectName } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import type { Cache } from '../../kube/cache.ts';
 import type { Kube } from '../../kube/client.ts';
@@ -57,18 +55,11 @@ export interface Cluster {
 export const NAMESPACE = '/v1/namespaces/:namespace';
 export const ROLLOUT = `${NAMESPACE}/rollouts/:name`;
 
-export const inNamespace = z.object({ namespace: objectName });
-export const named = inNamespace.extend({ name: objectName });
-
 export const bytes = z.string().meta({ format: 'binary' });
 
 /** Describes an answer that is not JSON. */
 export function streamed(type: string): object {
   return { 200: { content: { [type]: { schema: bytes } } } };
-}
-
-export function notFound(kind: string, { namespace, name }: ObjectName): HttpError {
-  return new HttpError(404, `There is no ${kind} "${name}" in namespace "${namespace}".`);
 }
 
 /** Aborts if the caller leaves before it has its answer. */

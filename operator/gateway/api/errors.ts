@@ -37,9 +37,15 @@ export function answerTo(error: unknown): { status: Status; body: z.infer<typeof
       body: { error: CODES[424], message, name: metadata.name, phase: status.phase, reason: status.reason },
     };
   }
-  const given =
-    error instanceof HttpError ? error.status : ((error as { statusCode?: number }).statusCode ?? 502);
-  // A sidecar says 410 once the agent's time is over.
-  const status = given in CODES ? (given as Status) : given === 410 ? 409 : given < 500 ? 400 : 502;
+  const status = nearest(
+    error instanceof HttpError ? error.status : ((error as { statusCode?: number }).statusCode ?? 502),
+  );
   return { status, body: { error: CODES[status], message } };
+}
+
+function nearest(status: number): Status {
+  if (status in CODES) return status as Status;
+  // A sidecar says this once the agent's time is over.
+  if (status === 410) return 409;
+  return status < 500 ? 400 : 502;
 }

@@ -13,8 +13,8 @@ import {
   viewOfRollout,
 } from '../../api/views.ts';
 import type { Cache } from '../../kube/cache.ts';
-import { authorize, type Need } from '../requests.ts';
-import { inNamespace, NAMESPACE, streamed, type Api, type Cluster } from './context.ts';
+import { authorize, inNamespace, type Need } from '../requests.ts';
+import { NAMESPACE, streamed, type Api, type Cluster } from './context.ts';
 import { passes, rolloutFilter } from './lists.ts';
 
 const HEARTBEAT_MS = 15_000;
@@ -48,40 +48,44 @@ export function serveEvents(api: Api, cluster: Cluster): void {
       response: streamed('text/event-stream'),
     };
 
-    api.get(`${NAMESPACE}/events/${resource}`, { config: { needs }, schema }, (request, reply) => {
-      const [{ namespace }, query] = [request.params, request.query];
-      const stream = new PassThrough();
-      const tell = (object: T, change: 'present' | 'gone'): void => {
-        const { metadata } = object;
-        if (metadata.namespace !== namespace || (query.name && metadata.name !== query.name)) return;
-        if (feed.isWanted?.(object, query) === false) return;
-        stream.write(
-          `event: ${change === 'gone' ? 'deleted' : 'changed'}\ndata: ${JSON.stringify(feed.view(object))}\n\n`,
-        );
-        if (stream.writableLength > MAX_UNREAD_BYTES) stream.destroy();
-      };
+    api.get(
+      `${NAMESPACE}/events/${resource}`,
+      { config: { needs }, schema, exposeHeadRoute: false },
+      (request, reply) => {
+        const [{ namespace }, query] = [request.params, request.query];
+        const stream = new PassThrough();
+        const tell = (object: T, change: 'present' | 'gone'): void => {
+          const { metadata } = object;
+          if (metadata.namespace !== namespace || (query.name && metadata.name !== query.name)) return;
+          if (feed.isWanted?.(object, query) === false) return;
+          stream.write(
+            `event: ${change === 'gone' ? 'deleted' : 'changed'}\ndata: ${JSON.stringify(feed.view(object))}\n\n`,
+          );
+          if (stream.writableLength > MAX_UNREAD_BYTES) stream.destroy();
+        };
 
-      // A stream does not outlast its caller's rights.
-      const heartbeat = setInterval(() => {
-        authorize(request, needs, cluster).then(
-          () => stream.write(':\n\n'),
-          () => stream.destroy(),
-        );
-      }, HEARTBEAT_MS);
-      const stop = cache.onChange(tell);
-      const moveOn = (): void => void stream.destroy();
-      cluster.stopping.addEventListener('abort', moveOn);
-      stream.once('close', () => {
-        cluster.stopping.removeEventListener('abort', moveOn);
-        clearInterval(heartbeat);
-        stop();
-      });
+        // A stream does not outlast its caller's rights.
+        const heartbeat = setInterval(() => {
+          authorize(request, needs, cluster).then(
+            () => stream.write(':\n\n'),
+            () => stream.destroy(),
+          );
+        }, HEARTBEAT_MS);
+        const stop = cache.onChange(tell);
+        const moveOn = (): void => void stream.destroy();
+        cluster.stopping.addEventListener('abort', moveOn);
+        stream.once('close', () => {
+          cluster.stopping.removeEventListener('abort', moveOn);
+          clearInterval(heartbeat);
+          stop();
+        });
 
-      stream.write(':\n\n');
-      const current = query.name && cache.get(keyOf({ namespace, name: query.name }));
-      if (current) tell(current, 'present');
-      return reply.type('text/event-stream').header('x-accel-buffering', 'no').send(stream);
-    });
+        stream.write(':\n\n');
+        const current = query.name && cache.get(keyOf({ namespace, name: query.name }));
+        if (current) tell(current, 'present');
+        return reply.type('text/event-stream').header('x-accel-buffering', 'no').send(stream);
+      },
+    );
   }
 
   serve({

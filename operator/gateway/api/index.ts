@@ -6,11 +6,13 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { OPENAPI_PATH } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { MiB } from '../../api/limits.ts';
-import { authorize, parsed, type Need } from '../requests.ts';
+import { keyOf } from '../../api/meta.ts';
+import { Occupancy } from '../occupancy.ts';
+import { authorize, inNamespace, named, parsed, type Need } from '../requests.ts';
 import { serveActions, serveFiles } from './actions.ts';
 import { Attachments } from './attachments.ts';
 import { serveJudgeCheck } from './checks.ts';
-import { inNamespace, NAMESPACE, type Api, type Cluster } from './context.ts';
+import { NAMESPACE, type Api, type Cluster } from './context.ts';
 import { answerTo, errorSchema } from './errors.ts';
 import { serveEvents } from './events.ts';
 import { serveLifecycle } from './lifecycle.ts';
@@ -21,6 +23,7 @@ import { serveRights } from './rights.ts';
 import { serveTerminal } from './terminal.ts';
 
 const MAX_BODY_BYTES = 4 * MiB;
+const MAX_REQUESTS_PER_AGENT = 8;
 
 const OPENAPI = {
   openapi: '3.1.0',
@@ -35,8 +38,9 @@ export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<
     .setSerializerCompiler(serializerCompiler)
     .withTypeProvider();
   guard(api, cluster);
-  api.setErrorHandler((error, _request, reply) => {
+  api.setErrorHandler((error, request, reply) => {
     const { status, body } = answerTo(error);
+    if (status >= 500) request.log.warn({ err: error, req: request }, 'A request failed');
     return reply.code(status).type('application/json').send(body);
   });
   await api.register(swagger, { openapi: OPENAPI, transform: jsonSchemaTransform });
@@ -60,6 +64,7 @@ export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<
 }
 
 function guard(api: Api, cluster: Cluster): void {
+  const agents = new Occupancy(MAX_REQUESTS_PER_AGENT);
   api.addHook('onRoute', (route) => {
     if (!route.url.startsWith(NAMESPACE)) return;
     if (!route.config?.needs) throw new Error(`${route.url} does not say who may use it.`);
@@ -75,6 +80,7 @@ function guard(api: Api, cluster: Cluster): void {
     const { needs } = request.routeOptions.config;
     if (!needs) return;
     request.caller = await authorize(request, needs, cluster);
+    if (request.caller === 'agent') agents.enter(keyOf(parsed(named, request.params)), reply);
     const { namespace } = parsed(inNamespace, request.params);
     if (!cluster.namespaces.includes(namespace))
       throw new HttpError(404, `Rollyard does not serve namespace "${namespace}".`);

@@ -2,23 +2,15 @@
 import * as z from 'zod';
 import { digestOf } from '../../api/digest.ts';
 import { objectName } from '../../api/fields.ts';
-import { hasStatus, HttpError } from '../../api/http.ts';
+import { hasStatus, HttpError, notFound } from '../../api/http.ts';
 import { GROUP, keyOf, type ObjectName } from '../../api/meta.ts';
-import { isFinished, isOpen, rolloutSpecSchema, type Rollout } from '../../api/rollout.ts';
-import { textAnswer } from '../../api/task.ts';
+import { isLasting } from '../../api/result.ts';
+import { isFinished, rolloutSpecSchema, type Rollout } from '../../api/rollout.ts';
 import { rolloutView, viewOfRollout } from '../../api/views.ts';
 import { unlessLost } from '../../client/grade.ts';
 import { Rollouts } from '../../client/rollouts.ts';
-import {
-  hangUpOf,
-  inNamespace,
-  named,
-  NAMESPACE,
-  notFound,
-  ROLLOUT,
-  type Api,
-  type Cluster,
-} from './context.ts';
+import { authorize, inNamespace, named } from '../requests.ts';
+import { hangUpOf, NAMESPACE, ROLLOUT, type Api, type Cluster } from './context.ts';
 
 const REQUEST_DIGEST = `${GROUP}/request`;
 /** How often a wait looks whether its caller, and its Rollout, are still there. */
@@ -41,7 +33,10 @@ const startHeaders = z.looseObject({
 });
 
 const submitBody = z.strictObject({
-  answer: textAnswer.optional().describe("Text for the Task's check script."),
+  answer: z
+    .string()
+    .optional()
+    .describe("Text for the Task's check script, which gets its last 32,768 characters."),
 });
 const gradedView = rolloutView
   .required({ reward: true, passed: true })
@@ -61,7 +56,12 @@ export function serveLifecycle(api: Api, cluster: Cluster): void {
         response: { 201: rolloutView },
       },
     },
-    async ({ params: { namespace }, headers: { 'idempotency-key': key }, body }, reply) => {
+    async (request, reply) => {
+      const {
+        params: { namespace },
+        headers: { 'idempotency-key': key },
+        body,
+      } = request;
       const rollouts = new Rollouts(cluster.kube, namespace);
       const created = await createOnce(rollouts, body, key);
       try {
@@ -71,11 +71,14 @@ export function serveLifecycle(api: Api, cluster: Cluster): void {
           ({ status }) => status.phase !== 'Pending',
           hangUpOf(reply),
         );
+        const { phase, reason, message = '' } = started.status;
+        if (phase === 'Failed' && isLasting(reason)) throw new HttpError(422, `${reason}: ${message}`);
+        if (phase === 'Graded') await authorize(request, { verb: 'get', resource: 'rollouts' }, cluster);
         return await reply.code(201).send(viewOfRollout(unlessLost(started)));
       } catch (error) {
         // Nobody else knows its name, so it would run out its clock and be graded as if an agent had tried.
         if (reply.raw.destroyed && key === undefined && body.name === undefined)
-          await rollouts.end(created, 'cancel');
+          await rollouts.abandon(created);
         throw error;
       }
     },
@@ -112,13 +115,12 @@ export function serveLifecycle(api: Api, cluster: Cluster): void {
     },
     async ({ params, body: { answer }, caller }, reply) => {
       const rollout = await find(cluster, params);
-      if (caller === 'agent')
-        return reply.code(202).send(await submitAsAgent(cluster, rollout, answer).then(() => ({})));
-      const submitted = await new Rollouts(cluster.kube, params.namespace).endIfDue(
-        rollout,
-        'submit',
-        answer,
-      );
+      const rollouts = new Rollouts(cluster.kube, params.namespace);
+      if (caller === 'agent') {
+        await rollouts.submitAsAgent(rollout, answer);
+        return reply.code(202).send({});
+      }
+      const submitted = await rollouts.endIfDue(rollout, 'submit', answer);
       const finished = unlessLost(await until(cluster, submitted, isFinished, hangUpOf(reply)));
       return viewOfRollout(finished) as z.infer<typeof gradedView>;
     },
@@ -144,15 +146,6 @@ export function serveLifecycle(api: Api, cluster: Cluster): void {
       return viewOfRollout(await until(cluster, cancelled, isFinished, hangUpOf(reply)));
     },
   );
-}
-
-/** A container agent may hand its own work in. Any other that Rollyard runs has the runner to do that. */
-export async function submitAsAgent({ kube }: Cluster, rollout: Rollout, answer?: string): Promise<void> {
-  const { metadata, spec } = rollout;
-  if (spec.submit) return;
-  if (!isOpen(rollout) || (spec.agent && !spec.agent.container))
-    throw new HttpError(409, `Rollout "${metadata.name}" cannot be submitted now.`);
-  await new Rollouts(kube, metadata.namespace).end(rollout, 'submit', answer);
 }
 
 /** The key names the Rollout, so Kubernetes itself refuses a second one, whichever gateway is asked. */

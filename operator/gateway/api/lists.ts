@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { evalOf } from '../../api/eval.ts';
 import { objectName } from '../../api/fields.ts';
-import { hasStatus } from '../../api/http.ts';
+import { hasStatus, notFound } from '../../api/http.ts';
 import { keyOf, type KubeObject } from '../../api/meta.ts';
 import { rolloutStatusSchema, type Rollout } from '../../api/rollout.ts';
 import { TASKS } from '../../api/task.ts';
@@ -16,8 +16,8 @@ import {
   viewOfTask,
 } from '../../api/views.ts';
 import type { Cache } from '../../kube/cache.ts';
-import { tokenOf } from '../requests.ts';
-import { inNamespace, named, NAMESPACE, notFound, type Api, type Cluster } from './context.ts';
+import { inNamespace, named, tokenOf } from '../requests.ts';
+import { NAMESPACE, type Api, type Cluster } from './context.ts';
 
 export const rolloutFilter = z.object({
   task: objectName.optional().describe('Only attempts at this Task.'),
@@ -43,7 +43,7 @@ export function passes(
   );
 }
 
-const paging = z.object({
+const paging = z.strictObject({
   limit: z.coerce.number().int().min(1).max(1000).default(100).describe('The most items in one answer.'),
   cursor: z.string().max(128).optional().describe('The `next` of the answer before.'),
 });

@@ -1,9 +1,9 @@
 import { createMcpHandler } from '@modelcontextprotocol/server';
+import { Rollouts } from '../../client/rollouts.ts';
 import { mcpServer } from '../../mcp/server.ts';
-import { authorize, TO_ACT } from '../requests.ts';
+import { authorize, named, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { hangUpOf, named, ROLLOUT, type Api, type Cluster } from './context.ts';
-import { submitAsAgent } from './lifecycle.ts';
+import { hangUpOf, ROLLOUT, type Api, type Cluster } from './context.ts';
 
 /** Streamable HTTP, with no session: each request stands alone, so any gateway can take it. */
 export function serveMcp(api: Api, cluster: Cluster, attachments: Attachments): void {
@@ -17,7 +17,7 @@ export function serveMcp(api: Api, cluster: Cluster, attachments: Attachments): 
       const { rollout, endpoints } = await attachments.to(params);
       const submit = async (answer?: string): Promise<void> => {
         await authorize(request, { verb: 'patch', resource: 'rollouts', orAgent: true }, cluster);
-        await submitAsAgent(cluster, rollout, answer);
+        await new Rollouts(cluster.kube, params.namespace).submitAsAgent(rollout, answer);
       };
       const handler = createMcpHandler(() =>
         mcpServer({ prompt: rollout.status.prompt ?? '', endpoints, submit }),

@@ -6,7 +6,7 @@ import { readSnapshot } from '../../../graders/sidecar/snapshot.ts';
 import { evalOf, isOver, type Eval } from '../../api/eval.ts';
 import { digest, objectName } from '../../api/fields.ts';
 import { artifactsOf, blobPath, ledgerOf, type BlobOwner } from '../../api/gateway.ts';
-import { HttpError, messageOf } from '../../api/http.ts';
+import { HttpError, messageOf, notFound } from '../../api/http.ts';
 import { MAX_PATH_LENGTH, MiB } from '../../api/limits.ts';
 import { keyOf, type ObjectName } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';
@@ -14,7 +14,8 @@ import { tryOf } from '../../controllers/eval/attempts.ts';
 import { compare, type Side } from '../../results/comparison.ts';
 import { gridOf, gridSchema } from '../../results/grid.ts';
 import { readLedger, type Ledger, type Row } from '../../results/ledger.ts';
-import { inNamespace, named, NAMESPACE, notFound, streamed, type Api, type Cluster } from './context.ts';
+import { inNamespace, named } from '../requests.ts';
+import { NAMESPACE, streamed, type Api, type Cluster } from './context.ts';
 
 const EVAL = `${NAMESPACE}/evals/:name`;
 const SUBMISSION = `${NAMESPACE}/rollouts/:uid/submissions/:digest`;

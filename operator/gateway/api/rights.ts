@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { hasStatus } from '../../api/http.ts';
-import { authorize, TO_ACT, type Need } from '../requests.ts';
-import { inNamespace, NAMESPACE, type Api, type Cluster } from './context.ts';
+import { authorize, inNamespace, TO_ACT, type Need } from '../requests.ts';
+import { NAMESPACE, type Api, type Cluster } from './context.ts';
 
 const rightsSchema = z.object({
   start: z.boolean().describe('Start Rollouts.'),

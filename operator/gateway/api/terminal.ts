@@ -8,9 +8,9 @@ import * as z from 'zod';
 import { HttpError } from '../../api/http.ts';
 import { inMiB, KiB, MiB } from '../../api/limits.ts';
 import { logIn } from '../../client/shell.ts';
-import { parsed, TO_ACT } from '../requests.ts';
+import { named, parsed, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { named, ROLLOUT, type Api, type Cluster } from './context.ts';
+import { ROLLOUT, type Api, type Cluster } from './context.ts';
 
 /** A browser reads its socket however far behind the page is, so the page says what it has drawn. */
 export const MAX_UNDRAWN_BYTES = 128 * KiB;

@@ -6,7 +6,7 @@ import { Link, type Dial, type Line } from '../link.ts';
 /** For standard error, and for whatever the agent's start-up files print. */
 const SPARE_BYTES = 16 * KiB;
 /** A script's own output starts after this. */
-const START = '<rollyard>';
+export const START = '<rollyard>';
 
 export interface Script {
   /** Bash, run in /workspace. Its standard input stays open for as long as its caller waits. */

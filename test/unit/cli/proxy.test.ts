@@ -1,10 +1,15 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { afterAll, expect, test } from '@jest/globals';
 import { sendJson } from '../../../operator/api/http.ts';
 import { pathBelowGateway, serveProxy } from '../../../operator/cli/proxy.ts';
 
-const echo = createServer(({ url, headers }, response) => response.end(JSON.stringify({ url, headers })));
+const asked: string[] = [];
+const echo = createServer(({ method, url, headers }, response) => {
+  asked.push(`${method} ${url}`);
+  response.end(JSON.stringify({ url, headers }));
+});
 await once(echo.listen(0, '127.0.0.1'), 'listening');
 const url = `http://127.0.0.1:${(echo.address() as any).port}/proxy`;
 const proxy = await serveProxy(async () => ({ url, token: 'real' }), 0);
@@ -48,4 +53,21 @@ test.each([
     }
   };
   expect(outcome()).toMatch(/^\/proxy\/\w*$/);
+});
+
+test.each([
+  ['GET', '', 200],
+  ['POST', '', 401],
+  ['DELETE', proxy.token, 200],
+])('the body of a %s does not become a request of its own', async (method, token, status) => {
+  asked.length = 0;
+  const inner = 'DELETE /outside HTTP/1.1\r\nHost: x\r\n\r\n';
+  const socket = connect(Number(new URL(proxy.url).port), '127.0.0.1');
+  socket.write(
+    `${method} /a?token=${token} HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n${inner.length.toString(16)}\r\n${inner}\r\n0\r\n\r\n`,
+  );
+  expect(String(await once(socket, 'data'))).toContain(`HTTP/1.1 ${status}`);
+  socket.destroy();
+  await seen('/last');
+  expect(asked).toEqual([...(status === 200 ? [`${method} /proxy/a`] : []), 'GET /proxy/last']);
 });

@@ -5,6 +5,7 @@ import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { serveHud, type HudServer } from '../../../operator/hud/server.ts';
 import { eventually } from '../../support/eventually.ts';
 import { HttpError } from '../../../operator/api/http.ts';
+import { SEVERED } from '../../../operator/client/gateway.ts';
 import { fakeBackend } from '../../support/hud-backend.ts';
 import { HudClient } from '../../support/hud.ts';
 
@@ -81,7 +82,6 @@ test('a request without an id runs unanswered', async () => {
 test.each([
   [null, undefined],
   [{ total: 3 }, '{"total":3}'],
-  ['x'.repeat(60_000), 'x'.repeat(32_768)],
 ])('answer %# is submitted as text', async (answer, submitted) => {
   await (await working()).client.grade(answer);
   expect(backend.made[0].spec.answer).toBe(submitted);
@@ -153,19 +153,24 @@ test('a tunnel needs the exact name, and a task', async () => {
   await expect(client.tunnel('ssh/2')).rejects.toMatchObject({ code: -32000, message: 'No way through.' });
 });
 
-test.each([
-  ['the gateway is no score', new Error('ECONNREFUSED'), [undefined, true]],
-  ["the pod is the agent's affair", new HttpError(502, 'No answer.'), [1, false]],
-])('a tunnel that is broken by %s', async (_name, error, [score, isCancelled]) => {
+const refusing = (error: Error) => async (_pod, client) => {
+  backend.tunnel = () => Promise.reject(error);
+  await client.tunnel('ssh/2').catch(() => {});
+};
+test.each<[string, (pod: any, client: any) => unknown, boolean]>([
+  ['the gateway breaks a tunnel', (pod) => pod.emit(SEVERED), false],
+  ['and the agent connects again', (pod, client) => pod.emit(SEVERED) && client.tunnel('ssh/2'), true],
+  ['the gateway refuses a tunnel', refusing(new Error('ECONNREFUSED')), false],
+  ['the pod breaks one', (pod) => pod.destroy(), true],
+  ['the pod refuses one', refusing(new HttpError(409, 'Too many.')), true],
+])('is there a score if %s?', async (_name, happen, isScored) => {
   const { client } = await working();
   const pod = new PassThrough();
   backend.tunnel = async () => pod;
-  const tunnel = await client.tunnel('ssh/2');
-  backend.tunnel = () => Promise.reject(error);
-  pod.destroy();
-  await text(tunnel);
+  await client.tunnel('ssh/2');
+  await happen(pod, client);
   const grade = await client.grade('Done.').catch(() => undefined);
-  expect([grade?.score, ...backend.cancelled()]).toEqual([score, isCancelled]);
+  expect([grade?.score, ...backend.cancelled()]).toEqual(isScored ? [1, false] : [undefined, true]);
 });
 
 test('a tunnel keeps the bytes behind its first line, answers after a half-close, and then ends', async () => {
