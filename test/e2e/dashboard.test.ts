@@ -73,7 +73,7 @@ test('a person tries a Task in the terminal, submits it, and downloads the work'
   await page.getByRole('row', { name: 'simple-dff verilog' }).getByRole('button').click();
   await click(page, 'button', 'Start');
   await page.locator('.xterm-rows').getByText('$').waitFor();
-  const run = (command: string) => page.keyboard.insertText(`${command}\r`);
+  const run = (command: string) => page.keyboard.insertText(command).then(() => page.keyboard.press('Enter'));
 
   await page.setViewportSize({ width: 1280, height: 1000 });
   await eventually(async () => expect(await page.locator('.xterm-rows > div').count()).toBeGreaterThan(30));

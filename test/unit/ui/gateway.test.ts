@@ -7,6 +7,7 @@ import { describe, expect, test } from '@jest/globals';
 import Fastify from 'fastify';
 import { NO_USAGE } from '../../../operator/api/agent.ts';
 import { MiB } from '../../../operator/api/limits.ts';
+import { splice } from '../../../operator/api/streams.ts';
 import { rolloutFor } from '../../../operator/controllers/eval/attempts.ts';
 import { rowsSoFar } from '../../../operator/gateway/api/results.ts';
 import { MAX_UNDRAWN_BYTES, relay } from '../../../operator/gateway/api/terminal.ts';
@@ -126,4 +127,11 @@ describe('a terminal', () => {
     await send(note);
     expect(page.code).toBe(1007);
   });
+});
+
+test.each([0, 1])('a tunnel whose end %d has already gone closes the other', (gone) => {
+  const ends = [new PassThrough(), new PassThrough()] as const;
+  ends[gone]!.destroy();
+  splice(...ends);
+  expect(ends.map(({ destroyed }) => destroyed)).toEqual([true, true]);
 });
