@@ -2,6 +2,7 @@
 import { mkdtempDisposable, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { LANES } from './lib/lanes.ts';
 import { main } from './lib/main.ts';
 import { runAttached } from './lib/run.ts';
 import { summarize, type Totals } from './lib/test-summary.ts';
@@ -13,11 +14,11 @@ const JEST = [
   'node_modules/.bin/jest',
 ];
 
-async function jest(projects: string[]): Promise<Totals> {
+async function jest(projects: string[], workers = 1): Promise<Totals> {
   await using folder = await mkdtempDisposable(join(tmpdir(), 'rollyard-totals-'));
   const file = join(folder.path, 'totals.json');
   const flags = [
-    '--runInBand',
+    `--maxWorkers=${workers}`,
     '--passWithNoTests',
     '--json',
     `--outputFile=${file}`,
@@ -31,7 +32,7 @@ async function jest(projects: string[]): Promise<Totals> {
 await main(async () => {
   const [early, code] = await Promise.all([jest(['unit', 'sandbox']), runAttached(['make', 'cluster'])]);
   if (code !== 0) throw new Error('The cluster did not come up.');
-  const late = await jest(['integration', 'e2e']);
-  if (early.numTotalTestSuites + late.numTotalTestSuites === 0) throw new Error('No test matches.');
-  console.log(summarize(early, late));
+  const runs = [early, await jest(['integration', 'e2e'], LANES.length), await jest(['alone'])];
+  if (runs.every((run) => run.numTotalTestSuites === 0)) throw new Error('No test matches.');
+  console.log(summarize(...runs));
 });

@@ -1,5 +1,5 @@
 # The chart's values on the local cluster.
-namespaces: [rollyard, rollyard-test]
+namespaces: [rollyard, rollyard-test-1, rollyard-test-2]
 environments:
   browser:
     warmPool: { min: 1, max: 2 }

@@ -2,13 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { stringify } from 'yaml';
 import { fingerprintFiles } from '../lib/fingerprint.ts';
+import { LANES, namespaceOfLane } from '../lib/lanes.ts';
 import { IMAGE_VALUES, ROOT } from '../lib/paths.ts';
 import { step } from '../lib/progress.ts';
 import { run } from '../lib/run.ts';
 
 const RELEASE = 'rollyard';
 const NAMESPACE = 'rollyard-system';
-const TEST_NAMESPACE = 'rollyard-test';
 const CHART = 'charts/rollyard';
 const VALUES = ['hack/values.yaml', relative(ROOT, IMAGE_VALUES)];
 
@@ -48,14 +48,19 @@ async function upgrade(description: string): Promise<void> {
   const options = ['--install', '--create-namespace', '--wait', '--force-conflicts'];
   const values = VALUES.map((file) => `--values=${file}`);
   await helm('upgrade', RELEASE, CHART, ...options, ...values, `--description=${description}`);
-  // Idle pods for tests would only take a small machine's memory. Demand still warms these pools.
-  const patch = ['--type=merge', '--patch={"spec": {"warmPool": {"min": 0}}}'];
+  await Promise.all(LANES.map(namespaceOfLane).map(economize));
+}
+
+/** Tests share a small node: their pools are warm only on demand, and their pods reserve about what they use. */
+async function economize(namespace: string): Promise<void> {
+  const spec = { warmPool: { min: 0 }, resources: { env: { requests: { memory: '128Mi' } } } };
+  const patch = ['--type=merge', `--patch=${JSON.stringify({ spec })}`];
   await kubectl(
     'patch',
     'ryenv/browser',
     'ryenv/verilog',
     'ryenv/workspace',
-    `--namespace=${TEST_NAMESPACE}`,
+    `--namespace=${namespace}`,
     ...patch,
   );
 }

@@ -3,9 +3,6 @@ import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { artifactsOf } from '../../operator/api/gateway.ts';
-import type { Rollout } from '../../operator/api/rollout.ts';
-import { parseTrace } from '../../operator/api/trace.ts';
 import { fetchRows } from '../../operator/client/evals.ts';
 import { PODS } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
@@ -13,6 +10,7 @@ import { signalContainer } from '../support/node.ts';
 import { images, startProvider, stopProvider } from '../support/provider-pod.ts';
 import { API_KEY } from '../support/provider.ts';
 import { artifact, RIGHT_DFF } from '../support/rollouts.ts';
+import { asleep, scripted, sleep, traceOf, writeDff } from '../support/scripted.ts';
 import { kube, site } from '../support/site.ts';
 
 const SECRETS = ['agent-anthropic', 'agent-openai'];
@@ -32,15 +30,6 @@ beforeAll(async () => {
 });
 afterEach(() => site.tidy());
 afterAll(() => Promise.all([stopProvider(site), site.kubectl(['delete', 'secret', ...SECRETS])]));
-
-/** A model that makes these tool calls, one in each reply. */
-const scripted = (name: string, calls: [string, object][], settings = {}) => ({
-  model: { name, extra: { script: calls.map((call) => [call]) }, ...settings },
-});
-const traceOf = async ({ metadata }: Rollout): Promise<any[]> =>
-  parseTrace(await text(await site.gateway.trace(artifactsOf(metadata))));
-const writeDff: [string, object] = ['write_file', { path: 'sources/dff.sv', content: RIGHT_DFF }];
-const sleep: [string, object] = ['shell', { command: 'sleep 100' }];
 
 describe.each([
   ['anthropic', 'messages'],
@@ -124,23 +113,6 @@ describe("a model's Rollout", () => {
     expect(status).toMatchObject({ reason: 'Submitted', reward: 0 });
   });
 
-  const working = async (rollout: Rollout) =>
-    eventually(async () =>
-      expect((await traceOf(rollout)).filter(({ type }) => type === 'reply')).toHaveLength(2),
-    );
-
-  test('is traced as it goes, and fails without being run again if its runner is killed', async () => {
-    const rollout = await site.start({ agent: scripted('openai/go', [writeDff, sleep]) });
-    await working(rollout);
-    const { items } = await kube.list(PODS, {
-      namespace: site.system,
-      labelSelector: 'app.kubernetes.io/component=runner',
-    });
-    await site.kubectl(['delete', 'pod', items[0]!.metadata.name, '-n', site.system, '--grace-period=1']);
-    expect((await site.finished(rollout)).status).toMatchObject({ phase: 'Failed', reason: 'RunnerLost' });
-    expect((await traceOf(rollout)).filter(({ type }) => type === 'start')).toHaveLength(1);
-  });
-
   test('has its tokens counted even if its container dies under it', async () => {
     const evaluation = await site.evals.create({
       tasks: ['simple-dff'],
@@ -150,7 +122,7 @@ describe("a model's Rollout", () => {
       site.kubectl(['get', 'ryro', '-o', 'jsonpath={.items[0].metadata.name}']),
     );
     const rollout = await site.rollouts.started(await site.rollouts.get(name));
-    await working(rollout);
+    await asleep(rollout);
     await signalContainer(await site.pod(rollout), 'env');
     const [row] = await fetchRows(await site.evals.finished(evaluation), site.gateway);
     expect(row).toMatchObject({ reason: 'EnvironmentDied', reward: 0, tries: 1 });

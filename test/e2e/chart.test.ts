@@ -1,11 +1,13 @@
 // A fresh release with default values, and what happens to Rollouts when its services fail.
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { fetchRows } from '../../operator/client/evals.ts';
 import { SECRETS } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
 import { signalContainer } from '../support/node.ts';
 import { Release } from '../support/release.ts';
 import { RIGHT_DFF, write } from '../support/rollouts.ts';
 import { kube } from '../support/site.ts';
+import { witness } from '../support/witness.ts';
 
 const release = new Release('fresh');
 beforeAll(async () => {
@@ -65,6 +67,23 @@ describe('an outage', () => {
     const rollout = await release.start();
     await release.without('controller', () => release.kubectl(['delete', 'pod', rollout.status.podName!]));
     expect((await release.finished(rollout)).status).toMatchObject({ phase: 'Failed', reason: 'PodLost' });
+  });
+
+  test('of the controller, twice, in an Eval whose Rollouts expire at once, runs each attempt once', async () => {
+    using seen = await witness(release.namespace);
+    const { evals } = release;
+    const spec = { tasks: ['simple-dff'], agent: { reference: {} }, concurrency: 3, rolloutTtlSeconds: 0 };
+    let evaluation = await evals.create({ ...spec, attempts: 10 });
+    for (const graded of [2, 5]) {
+      evaluation = await evals.until(evaluation, ({ status }) => (status.graded ?? 0) >= graded);
+      await release.kill('controller');
+    }
+    const rows = await fetchRows(await evals.finished(evaluation), release.gateway);
+    await eventually(async () => expect(await release.kubectl(['get', 'ryro', '-o', 'name'])).toBe(''));
+    expect(rows.map(({ attempt, reward, tries }) => [attempt, reward, tries])).toEqual(
+      Array.from({ length: 10 }, (_, index) => [index + 1, 1, 1]),
+    );
+    expect(seen.made.size).toBe(10);
   });
 
   test('of the runner is no score', async () => {

@@ -4,10 +4,10 @@ import { afterEach, expect, test } from '@jest/globals';
 import type { Eval } from '../../operator/api/eval.ts';
 import { ROLLOUTS } from '../../operator/api/rollout.ts';
 import { fetchRows } from '../../operator/client/evals.ts';
-import { Cache } from '../../operator/kube/cache.ts';
 import { eventually } from '../support/eventually.ts';
 import { noteTask, withRubric } from '../support/office-task.ts';
 import { kube, site } from '../support/site.ts';
+import { witness } from '../support/witness.ts';
 
 const { evals, namespace } = site;
 afterEach(() => site.tidy());
@@ -18,21 +18,8 @@ const rowsOf = (evaluation: Eval) => fetchRows(evaluation, site.gateway);
 const children = async () => (await kube.list(ROLLOUTS, { namespace })).items;
 const sleeper = { solve: 'sleep 600' };
 
-/** Every Rollout that is seen to exist, or to become Ready, in order. */
-async function witness() {
-  const seen = { made: new Set<string>(), ready: [] as string[], stop: new AbortController() };
-  const cache = new Cache(kube, ROLLOUTS, [{ namespace }]);
-  await cache.start({ signal: seen.stop.signal, onError() {} });
-  cache.onChange(({ metadata, status }, _change, former) => {
-    seen.made.add(metadata.uid);
-    if (status.phase === 'Ready' && former?.status.phase === 'Pending')
-      seen.ready.push(metadata.labels!['rollyard.dev/eval']!);
-  });
-  return { ...seen, [Symbol.dispose]: () => seen.stop.abort() };
-}
-
 test.each([
-  ['reference', 3, 1],
+  ['reference', 2, 1],
   ['none', 1, 0],
 ])(
   'every built-in Task, with the agent %s',
@@ -55,29 +42,6 @@ test.each([
   },
   600_000,
 );
-
-test('with its controller killed twice, and its Rollouts expiring at once, it runs each attempt once', async () => {
-  using seen = await witness();
-  let evaluation = await create({ attempts: 14, rolloutTtlSeconds: 0 });
-  for (const graded of [2, 7]) {
-    evaluation = await evals.until(evaluation, ({ status }) => (status.graded ?? 0) >= graded);
-    await site.kubectl([
-      'delete',
-      'pod',
-      '-n',
-      site.system,
-      '-l',
-      'app.kubernetes.io/component=controller',
-      '--grace-period=1',
-    ]);
-  }
-  evaluation = await evals.finished(evaluation);
-  await eventually(async () => expect(await children()).toEqual([]));
-  expect((await rowsOf(evaluation)).map(({ attempt, reward, tries }) => [attempt, reward, tries])).toEqual(
-    Array.from({ length: 14 }, (_, index) => [index + 1, 1, 1]),
-  );
-  expect(seen.made.size).toBe(14);
-});
 
 test('a lost pod is retried, a broken Task is not, and no fault enters the mean', async () => {
   await site.task('slow', { solve: 'sleep 3' });
@@ -121,7 +85,7 @@ test('it is suspended, resumed and cancelled, and deleting it removes its Rollou
 
 test('under full quotas two Evals wait, and take turns', async () => {
   await site.quota({ pods: 2, 'count/rollouts.rollyard.dev': 30 });
-  using seen = await witness();
+  using seen = await witness(namespace);
   const big = await evals.until(
     await create({ attempts: 12, concurrency: 12 }),
     ({ status }) => status.reason === 'QuotaExceeded',

@@ -44,7 +44,8 @@ export class Production extends Release {
     };
     await kube.create(PODS, this.namespace, {
       metadata: { name: 's3', labels: { app: 's3' } },
-      spec: { terminationGracePeriodSeconds: 0, containers: [container] },
+      // It would read the Service's S3_PORT as a setting of its own.
+      spec: { enableServiceLinks: false, terminationGracePeriodSeconds: 0, containers: [container] },
     });
     await this.kubectl(['expose', 'pod', 's3', '--port=8333']);
   }

@@ -34,6 +34,17 @@ export class Release extends Site {
     return (await kube.list(PODS, { namespace: this.system, labelSelector })).items;
   }
 
+  /** Gives a service no time to finish anything. */
+  async kill(component: string) {
+    await this.kubectl([
+      'delete',
+      'pod',
+      '-l',
+      `app.kubernetes.io/component=${component}`,
+      '--grace-period=1',
+    ]);
+  }
+
   async scale(component: string, replicas: number) {
     const deployment = `deployment/${this.release}-${component}`;
     await this.kubectl(['scale', deployment, `--replicas=${replicas}`]);

@@ -1,4 +1,5 @@
 import { execa, type Options } from 'execa';
+import { namespaceOfLane } from '../../hack/lib/lanes.ts';
 import { ENVIRONMENTS } from '../../operator/api/environment.ts';
 import { API_VERSION } from '../../operator/api/meta.ts';
 import type { Rollout, RolloutRequest } from '../../operator/api/rollout.ts';
@@ -131,7 +132,7 @@ export class Site {
 
 /** The namespace that `make cluster` prepares for tests. */
 export const site = new Site(
-  process.env.ROLLYARD_TEST_NAMESPACE ?? 'rollyard-test',
+  namespaceOfLane(Number(process.env.JEST_WORKER_ID ?? 1)),
   'rollyard-system',
   'rollyard',
 );

@@ -19,6 +19,7 @@ import { BUCKET, Production, S3_CREDENTIALS } from '../../support/production.ts'
 import { startProvider } from '../../support/provider-pod.ts';
 import { API_KEY } from '../../support/provider.ts';
 import { RIGHT_DFF, shell } from '../../support/rollouts.ts';
+import { asleep, scripted, sleep, traceOf, writeDff } from '../../support/scripted.ts';
 import { kube } from '../../support/site.ts';
 import { holdPort } from '../../support/ssh.ts';
 
@@ -206,6 +207,14 @@ test('the services export every metric that an alert or the Grafana dashboard as
   expect(exported).toMatch(/^rollyard_rollouts_finished_total\{.*phase="Graded",reason="Submitted"\} 4$/m);
   expect(exported).toMatch(/^rollyard_model_tokens_total\{provider="openai",direction="in"\} [1-9]/m);
   expect(exported).toMatch(/^rollyard_start_seconds_count\{.*environment="verilog",pool="(hit|miss)"\} 1$/m);
+});
+
+test('an episode is traced as it goes, and fails without being run again if its runner is killed', async () => {
+  const rollout = await release.start({ agent: scripted('openai/go', [writeDff, sleep]) });
+  await asleep(rollout, release);
+  await release.kill('runner');
+  expect((await release.finished(rollout)).status).toMatchObject({ phase: 'Failed', reason: 'RunnerLost' });
+  expect((await traceOf(rollout, release)).filter(({ type }) => type === 'start')).toHaveLength(1);
 });
 
 test('one round of chaos does no harm', async () => {
