@@ -22,8 +22,10 @@ export function score(value: number | null | undefined, digits = 2): string {
   return (Number.isInteger(value) ? value : Math.min(Math.max(value, step), 1 - step)).toFixed(digits);
 }
 
+const withSign = formatter({ signDisplay: 'exceptZero', minimumFractionDigits: 3 });
+
 export function signed(value: number | null): string {
-  return value === null ? NONE : `${['−', '', '+'][Math.sign(value) + 1]}${Math.abs(value).toFixed(3)}`;
+  return value === null ? NONE : withSign(value).replace('-', '−');
 }
 
 export function duration(ms: number): string {

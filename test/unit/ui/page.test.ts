@@ -44,7 +44,7 @@ test.each([
   [score(1), '1.00'],
   [score(undefined), '–'],
   [signed(-0.25), '−0.250'],
-  [signed(0), '0.000'],
+  [signed(-0.0001), '0.000'],
   [duration(999.7), '1.0 s'],
   [duration(59_600), '1 min'],
   [duration(3_720_000), '1 h 2 min'],
