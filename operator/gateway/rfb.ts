@@ -1,6 +1,7 @@
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Logger } from 'pino';
 import { rolloutOfLogin } from '../api/gateway.ts';
+import { keyOf } from '../api/meta.ts';
 import { enterWithoutLogin } from '../api/rfb/handshake.ts';
 import { Peer } from '../api/rfb/peer.ts';
 import {
@@ -82,7 +83,7 @@ export function rfbServer(pods: Pods, log: Logger): Server {
       await enterWithoutLogin(new Peer(tunnel));
       return tunnel;
     } catch (err) {
-      log.warn({ err, rollout: rollout.metadata.name }, 'An rfb connection did not reach its pod');
+      log.warn({ err, rollout: keyOf(rollout.metadata) }, 'An rfb connection did not reach its pod');
       throw failed(POD_UNREACHABLE);
     }
   }

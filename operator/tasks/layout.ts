@@ -11,6 +11,9 @@ import { cleanText, isClutter, portable } from './portable.ts';
 
 export const SETTINGS_FILE = 'task.yaml';
 export const NO_LINKS = 'A task folder may hold no links.';
+const HISTORY = /(^|\/)\.(git|hg|svn|jj)\//i;
+const NO_HISTORY =
+  "is part of a repository's history, which may hold the solution. Remove that folder. To hand out a history on purpose, use `git bundle`.";
 const PARTS = ['visible', 'hidden', 'solution', 'wrong'] as const;
 export type Part = (typeof PARTS)[number];
 
@@ -63,6 +66,8 @@ export async function readParts(
     else if (!entry.isDirectory()) mistakes.add(`${path} is not a folder. ${NO_LINKS}`);
     else parts[part] = await readPart(path, isVerbatim, mistakes);
   }
+  const history = parts.visible?.find(({ path }) => HISTORY.test(path));
+  if (history) mistakes.add(`${history.source} ${NO_HISTORY}`);
   return parts;
 }
 

@@ -2,6 +2,7 @@ import { createServer, type Server, type Socket } from 'node:net';
 import type { Logger } from 'pino';
 import ssh2, { type AuthContext, type AuthenticationType, type Connection } from 'ssh2';
 import { rolloutOfLogin } from '../../api/gateway.ts';
+import { keyOf } from '../../api/meta.ts';
 import { isOpen } from '../../api/rollout.ts';
 import { logIn } from '../../client/shell.ts';
 import type { Pods } from '../pods.ts';
@@ -39,7 +40,10 @@ export function sshServer(hostKey: string, pods: Pods, log: Logger): Server {
     client.on('authentication', (attempt) => {
       if (++attempts > MAX_ATTEMPTS) return void socket.destroy();
       authenticate(client, socket, attempt).catch((err: unknown) => {
-        log.warn({ err, user: attempt.username }, 'An ssh connection did not reach its pod');
+        log.warn(
+          { err, rollout: keyOf(rolloutOfLogin(attempt.username)) },
+          'An ssh connection did not reach its pod',
+        );
         client.end();
       });
     });

@@ -96,6 +96,7 @@ test.each<[Record<string, string | Buffer>, RegExp]>([
   [{ 'My Task/task.yaml': SETTINGS }, /named after its folder/],
   [{ 'x/a/task.yaml': SETTINGS, 'y/a/task.yaml': SETTINGS }, /would both be Task "a"/],
   [{ 'a/task.yaml': SETTINGS, 'a/Hidden/test.py': '' }, /Hidden.*hidden/],
+  [{ 'a/task.yaml': SETTINGS, 'a/visible/app/.git/HEAD': '' }, /\.git.HEAD .*may hold the solution/],
 ])('a mistake is named: %#', async (files, message) => {
   await expect(specsIn(files)).rejects.toThrow(message);
 });
