@@ -3,7 +3,9 @@ const project = (displayName, pattern) => ({
   roots: ['<rootDir>/test'],
   testMatch: [`<rootDir>/test/${pattern}/*.test.ts`],
   extensionsToTreatAsEsm: ['.ts'],
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024', experimental: { keepImportAttributes: true } } }] },
+  transform: {
+    '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024', experimental: { keepImportAttributes: true } } }],
+  },
 });
 
 export default {
