@@ -19,6 +19,8 @@ async function jest(projects: string[], workers = 1): Promise<Totals> {
   const file = join(folder.path, 'totals.json');
   const flags = [
     `--maxWorkers=${workers}`,
+    // A suite that fails halfway may leave a server open.
+    '--forceExit',
     '--passWithNoTests',
     '--json',
     `--outputFile=${file}`,

@@ -46,10 +46,11 @@ judge:
   #   baseUrl                 needed unless the name is anthropic or openai
   #   extra                   more fields for each request, such as {temperature: 0}
   providers: {}
-  # Shared by all Rollouts, at each provider.
+  # For each gateway, at each provider.
   concurrency: 64
   requestsPerMinute: 1000
-  # No new call is made for a Rollout that has used this many. Under 6.4 million, the judge also reads less.
+  # No new call is made for a Rollout that has used this many at one gateway.
+  # Under 6.4 million, the judge also reads less.
   tokensPerRollout: 8000000
   # For one call, which is then made again.
   timeoutSeconds: 90
@@ -74,8 +75,11 @@ store:
     # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Without it, the gateway's service account is used.
     secretName: ''
 
-# Raise it by 1 to rotate the signing key, which disturbs no Rollout. Raise it by more to replace every key at once.
-keyGeneration: 1
+keys:
+  # Raise it to rotate the signing key, which disturbs no Rollout.
+  generation: 1
+  # After a leak: any new text, such as the date, replaces every key at once. Running Rollouts fail.
+  replacement: ''
 
 # Under Cilium, no address rule matches an API server in the cluster. This adds a rule of Cilium's own.
 cilium: false
@@ -113,7 +117,7 @@ gateway:
     limits: { memory: 1Gi }
 
 runner:
-  # Each holds about 200 model episodes in 500 MiB.
+  # Each runs one episode for every 3 MiB of its memory limit.
   replicas: 1
   # How long a stopping runner may take to finish its episodes.
   drainSeconds: 3600

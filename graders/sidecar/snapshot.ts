@@ -43,7 +43,8 @@ export async function readSnapshot(archive: Readable): Promise<Snapshot> {
   const ignored: string[] = [];
   let entries = 0;
   let bytes = 0;
-  for await (const entry of archive.pipe(tar.extract())) {
+  const extract = tar.extract();
+  for await (const entry of archive.on('error', (error) => extract.destroy(error)).pipe(extract)) {
     const { type, size, linkname } = entry.header;
     const name = fromTop(entry.header.name);
     // tar sends a file's content once, and its further hard links as references.

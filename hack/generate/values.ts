@@ -43,7 +43,7 @@ const valuesSchema = z.object({
   judge: judgeSettingsSchema,
   builtInTasks: z.boolean(),
   store: storeSettingsSchema,
-  keyGeneration: z.int32().min(1),
+  keys: z.strictObject({ generation: z.int32().min(1), replacement: z.string().regex(/^[\w .:-]*$/) }),
   cilium: z.boolean(),
   monitoring: z.object({
     serviceMonitor: z.boolean(),

@@ -89,3 +89,6 @@ export function rolloutOfLogin(user: string): ObjectName {
   const dot = user.lastIndexOf('.');
   return { name: user.slice(0, Math.max(dot, 0)), namespace: user.slice(dot + 1) };
 }
+
+/** A tunnel emits this before it ends, if it was not the pod that hung up. */
+export const SEVERED = 'severed';

@@ -10,10 +10,12 @@ const MAX_REFUSAL_LENGTH = 256 * 1024;
 
 export class HttpError extends Error {
   readonly status: number;
+  readonly retryAfterSeconds: number | undefined;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, retryAfterSeconds?: number) {
     super(message);
     this.status = status;
+    this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 
@@ -64,7 +66,11 @@ export async function refusalIn(response: IncomingMessage): Promise<HttpError> {
   }
   const isJson = body !== '' && response.headers['content-type']?.startsWith('application/json');
   const message = isJson ? (JSON.parse(body) as { message?: string }).message : body.trim();
-  return new HttpError(response.statusCode ?? 0, message || `HTTP ${response.statusCode}`);
+  return new HttpError(
+    response.statusCode ?? 0,
+    message || `HTTP ${response.statusCode}`,
+    Number(response.headers['retry-after']) || undefined,
+  );
 }
 
 /** Resolves with a successful response, still unread, and rejects on any other. */

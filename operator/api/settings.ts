@@ -22,6 +22,11 @@ export function gatewayService({ name, namespace }: Settings): {
   return { name: `${name}-gateway`, namespace, host: `${name}-gateway.${namespace}.svc` };
 }
 
+export function gatewaySlices(settings: Settings): { namespace: string; labelSelector: string }[] {
+  const { name, namespace } = gatewayService(settings);
+  return [{ namespace, labelSelector: `kubernetes.io/service-name=${name}` }];
+}
+
 export function inEachNamespace({ namespaces }: Settings, labelSelector?: string): { namespace: string }[] {
   return namespaces.map((namespace) => ({ namespace, ...(labelSelector && { labelSelector }) }));
 }

@@ -137,3 +137,9 @@ export function taskDigest({ spec }: Task): string {
   digests.set(spec, known);
   return known;
 }
+
+export function storedDigestsOf({ spec: { visible, hidden, solution, wrong = [] } }: Task): string[] {
+  return [visible, hidden, solution, ...wrong.map(({ files }) => files)]
+    .flat()
+    .flatMap(({ stored }) => stored?.digest ?? []);
+}

@@ -2,14 +2,11 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex, Readable } from 'node:stream';
 import { createWebSocketStream, WebSocket, type ClientOptions } from 'ws';
 import type { Capability } from '../api/environment.ts';
-import { blobPath, TOKEN_HEADER, tracePath, tunnelPath, type BlobOwner } from '../api/gateway.ts';
+import { blobPath, SEVERED, TOKEN_HEADER, tracePath, tunnelPath, type BlobOwner } from '../api/gateway.ts';
 import { hasStatus, refusalIn, send, sendJson, type Destination } from '../api/http.ts';
 import type { ObjectName } from '../api/meta.ts';
 
 const ABNORMAL_CLOSURE = 1006;
-
-/** A tunnel emits this before it ends, if it was not the pod that hung up. */
-export const SEVERED = 'severed';
 
 /** Where the gateway is, and a current token for it. */
 export type Route = () => Promise<Destination & { token: string }>;

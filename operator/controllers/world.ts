@@ -4,7 +4,7 @@ import { GATEWAY_PORTS, GRANT_AUDIENCE, type BlobOwner, type Grant } from '../ap
 import { httpUrl } from '../api/http.ts';
 import { keyOf, nameOf, type KubeObject } from '../api/meta.ts';
 import { isFinished, ROLLOUTS, type Rollout } from '../api/rollout.ts';
-import { gatewayService, inEachNamespace, type Settings } from '../api/settings.ts';
+import { gatewayService, gatewaySlices, inEachNamespace, type Settings } from '../api/settings.ts';
 import { claimantIn, type Claimant } from '../api/sidecar.ts';
 import type { Sign } from '../api/signing.ts';
 import { TASKS, type Task } from '../api/task.ts';
@@ -12,6 +12,7 @@ import { Gateway } from '../client/gateway.ts';
 import { Index } from '../kube/cache-index.ts';
 import { Cache } from '../kube/cache.ts';
 import type { Kube } from '../kube/client.ts';
+import { hasLostAPod, readyPodsIn } from '../kube/endpoints.ts';
 import {
   ENDPOINT_SLICES,
   NETWORK_POLICIES,
@@ -62,7 +63,8 @@ export class World {
   readonly rolloutsByEval: Index<Rollout>;
   readonly #claimedByEval: Index<Rollout>;
   readonly #books = new Map<string, Book>();
-  #gatewayDownAtMs = 0;
+  /** Nothing is known of the time before this controller. */
+  #gatewayDownAtMs = Date.now();
   readonly #rolloutsByPodUID: Index<Rollout>;
   readonly #unownedByPool: Index<Pod>;
   readonly #pendingByPool = new Map<string, Map<string | undefined, Rollout[]>>();
@@ -85,12 +87,7 @@ export class World {
     this.pods = new Cache(kube, PODS, inEachNamespace(settings, `${LABELS.environment},${LABELS.template}`));
     this.policies = new Cache(kube, NETWORK_POLICIES, inEachNamespace(settings, LABELS.environment));
     this.gateway = new Cache(kube, SERVICES, named(settings.namespace, gatewayService(settings).name));
-    this.gatewayPods = new Cache(kube, ENDPOINT_SLICES, [
-      {
-        namespace: settings.namespace,
-        labelSelector: `kubernetes.io/service-name=${gatewayService(settings).name}`,
-      },
-    ]);
+    this.gatewayPods = new Cache(kube, ENDPOINT_SLICES, gatewaySlices(settings));
     this.apiServers = new Cache(kube, ENDPOINT_SLICES, named('default', 'kubernetes'));
 
     this.podsByEnvironment = new Index(this.pods, (pod) => keyOf(nameOf(poolOf(pod))));
@@ -106,8 +103,7 @@ export class World {
     for (const cache of [this.rollouts, this.tasks, this.environments])
       cache.onChange(({ metadata }: KubeObject) => this.#pendingByPool.delete(metadata.namespace));
     this.gatewayPods.onChange((slice, _change, former) => {
-      if (!hasReadyEndpoint(slice) || (former && !hasReadyEndpoint(former)))
-        this.#gatewayDownAtMs = Date.now();
+      if (hasLostAPod(slice, former)) this.#gatewayDownAtMs = Date.now();
     });
   }
 
@@ -128,10 +124,10 @@ export class World {
   }
 
   get isGatewayUp(): boolean {
-    return this.gatewayPods.values().some(hasReadyEndpoint);
+    return this.gatewayPods.values().some((slice) => readyPodsIn(slice).length > 0);
   }
 
-  /** When the gateway was last known to be down. */
+  /** The last time at which a gateway may have been lost. */
   get gatewayDownAtMs(): number {
     return this.isGatewayUp ? this.#gatewayDownAtMs : Date.now();
   }
@@ -277,10 +273,6 @@ export class World {
   forgetPool(pool: string): void {
     this.#histories.delete(pool);
   }
-}
-
-function hasReadyEndpoint({ endpoints }: EndpointSlice): boolean {
-  return endpoints?.some(({ conditions }) => conditions?.ready) ?? false;
 }
 
 function isUsable(pod: Pod): boolean {

@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream';
 import type { Capability } from '../api/environment.ts';
+import { SEVERED } from '../api/gateway.ts';
 import { messageOf } from '../api/http.ts';
 import type { Rollout } from '../api/rollout.ts';
-import { SEVERED } from '../client/gateway.ts';
 import { unlessLost } from '../client/grade.ts';
 import type { Progress, Rollouts } from '../client/rollouts.ts';
 import { isOutage } from '../tools/link.ts';

@@ -1,9 +1,11 @@
 import type { Agent, RequestOptions } from 'node:https';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { hasStatus, sendJson, type Call, type Destination } from '../api/http.ts';
+import { hasStatus, HttpError, sendJson, type Call, type Destination } from '../api/http.ts';
 import { pathOf, type KubeObject, type ObjectName, type Resource } from '../api/meta.ts';
 
 const CREDENTIALS_LIFETIME_MS = 30_000;
+const MAX_THROTTLINGS = 5;
 const PAGE_SIZE = '500';
 
 export interface Selection {
@@ -76,12 +78,23 @@ export class Kube {
     const options: RequestOptions = {};
     await this.#config.applyToHTTPSOptions(options);
     // The library builds the agent, which knows about proxies, but leaves it closing every connection.
-    Object.assign(options.agent as Agent, { keepAlive: true });
+    const agent = Object.assign(options.agent as Agent, { keepAlive: true });
+    // It also keeps that agent, with the first certificates that it saw.
+    Object.assign(agent.options, { cert: options.cert, key: options.key, ca: options.ca });
     return { url: cluster.server.replace(/\/$/, ''), options };
   }
 
   async request<T>(call: Call, body?: unknown): Promise<T> {
-    return sendJson(await this.destination(), call, body);
+    for (let refusals = 0; ; refusals++) {
+      try {
+        return await sendJson<T>(await this.destination(), call, body);
+      } catch (error) {
+        // A busy API server has done nothing, and says when to come back.
+        const seconds = error instanceof HttpError && error.status === 429 && error.retryAfterSeconds;
+        if (!seconds || refusals >= MAX_THROTTLINGS) throw error;
+        await sleep(seconds * 1000, undefined, { signal: call.signal });
+      }
+    }
   }
 
   /** Reads from the API server, never from a cache. */

@@ -5,8 +5,8 @@ import { hasStatus, HttpError, send } from '../api/http.ts';
 import type { KubeObject, Resource } from '../api/meta.ts';
 import { collectionPath, type Kube, type Selection } from './client.ts';
 
-const WATCH_SECONDS = 240;
-/** Bookmarks come every minute, so a longer silence means that the connection is dead. */
+const WATCH_SECONDS = 75;
+/** The API server ends a watch before this, so a longer silence means that the connection is dead. */
 const SILENCE_MS = 90_000;
 const MAX_BACKOFF_MS = 5_000;
 

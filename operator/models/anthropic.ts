@@ -71,6 +71,7 @@ function messageParam(message: Message): Anthropic.MessageParam {
 }
 
 function replyOf({ content, stop_reason, usage }: Anthropic.Message): Reply {
+  if (stop_reason === 'schema_enforcement_failed') throw new Error('The reply does not fit its schema.');
   const cachedTokens = usage.cache_read_input_tokens ?? 0;
   return {
     message: {

@@ -24,8 +24,8 @@ interface ApiError {
 
 // Only OpenAI has a code for this.
 const TOO_LONG =
-  /context[ _](length|limit|size|window)|(prompt|input) is too long|token count exceeds|maximum model length/i;
-const REFUSED = /content[ _](filter|policy)|invalid_prompt/i;
+  /context[ _](length|limit|size|window)|(prompt|input) (is )?too long|token count.{0,20}exceeds|maximum (model|prompt|input) length/i;
+const REFUSED = /content[ _](filter|policy)|(bio|cyber)_policy|policy_violation|invalid_prompt/i;
 const PASSING_STATUSES = [408, 409, 429];
 
 function kindOf(status: number | undefined, words: string): ErrorKind {

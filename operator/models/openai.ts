@@ -1,6 +1,10 @@
 // OpenAI's Chat Completions API, which other servers speak too. They all cache by themselves.
 import OpenAI, { type ClientOptions } from 'openai';
+import type { ToolCall } from '../api/agent.ts';
 import type { Content, Message, Model, Reply, ToolResult } from './conversation.ts';
+
+/** Gemini signs a call in `extra_content`, and refuses a conversation that lacks that, however it has been trimmed. */
+const extras = new WeakMap<ToolCall, unknown>();
 
 export function openaiModel(model: string, options: ClientOptions): Model {
   const client = new OpenAI(options);
@@ -76,10 +80,11 @@ function messageParams(message: Message): OpenAI.ChatCompletionMessageParam[] {
   if (message.role === 'user') return [userParam(message.content)];
   if (message.role === 'tool') return resultParams(message.results);
   const { text, calls, native } = message;
-  const tool_calls = calls.map(({ id, name, input }) => ({
-    id,
+  const tool_calls = calls.map((call) => ({
+    id: call.id,
     type: 'function' as const,
-    function: replayable(name, input),
+    function: replayable(call.name, call.input),
+    extra_content: extras.get(call),
   }));
   return [
     {
@@ -89,6 +94,12 @@ function messageParams(message: Message): OpenAI.ChatCompletionMessageParam[] {
       ...(calls.length > 0 && { content: text || null, tool_calls }),
     },
   ];
+}
+
+function callOf(given: OpenAI.ChatCompletionMessageFunctionToolCall & { extra_content?: unknown }): ToolCall {
+  const call = { id: given.id, name: given.function.name, input: given.function.arguments || '{}' };
+  extras.set(call, given.extra_content);
+  return call;
 }
 
 function replyOf({ choices: [choice], usage }: OpenAI.ChatCompletion): Reply {
@@ -105,11 +116,7 @@ function replyOf({ choices: [choice], usage }: OpenAI.ChatCompletion): Reply {
       text: message.content ?? message.refusal ?? '',
       reasoning: reasoning ?? reasoning_content ?? undefined,
       native: { reasoning: reasoning ?? undefined, reasoning_content: reasoning_content ?? undefined },
-      calls: (message.tool_calls ?? []).flatMap((call) =>
-        'function' in call
-          ? { id: call.id, name: call.function.name, input: call.function.arguments || '{}' }
-          : [],
-      ),
+      calls: (message.tool_calls ?? []).flatMap((call) => ('function' in call ? callOf(call) : [])),
     },
     stop: isRefused ? 'refused' : finish_reason === 'length' ? 'cutShort' : 'done',
     usage: {

@@ -5,6 +5,9 @@ import { dataUrl, replayable } from './openai.ts';
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
+/** A reply that has failed comes with a 200. With any other code, asking again would not help. */
+const PASSING_CODES = ['server_error', 'rate_limit_exceeded', 'vector_store_timeout'];
+
 export function responsesModel(model: string, options: ClientOptions): Model {
   const client = new OpenAI(options);
   return async ({ system, messages, tools, answerSchema, maxReplyTokens, temperature, extra }, signal) => {
@@ -62,8 +65,10 @@ function itemsOf(message: Message): Item[] {
 }
 
 function replyOf({ status, output, error, incomplete_details, usage }: OpenAI.Responses.Response): Reply {
-  if (status !== 'completed' && status !== 'incomplete')
-    throw new Error(`The reply is ${status}: ${error?.message}`);
+  if (status !== 'completed' && status !== 'incomplete') {
+    const like = error && !PASSING_CODES.includes(error.code) ? { status: 400, code: error.code } : {};
+    throw Object.assign(new Error(`The reply is ${status}: ${error?.message}`), like);
+  }
   const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
   const isRefused =
     incomplete_details?.reason === 'content_filter' || parts.some(({ type }) => type === 'refusal');

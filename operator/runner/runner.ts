@@ -5,6 +5,7 @@ import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { AgentStatus, ModelAgent } from '../api/agent.ts';
 import { hasStatus } from '../api/http.ts';
+import { MiB } from '../api/limits.ts';
 import { keyOf } from '../api/meta.ts';
 import { failure, Fault } from '../api/result.ts';
 import { awaitsAgent, isOpen, ROLLOUTS, type Rollout } from '../api/rollout.ts';
@@ -23,7 +24,8 @@ import { runEpisode } from './model/episode.ts';
 import { providerFor } from './model/provider.ts';
 import { turnAt } from './turn.ts';
 
-const MAX_EPISODES = 2_000;
+/** Past its memory limit a runner would be killed, with every episode that it holds. */
+const MAX_EPISODES = Math.min(2_000, Math.floor((process.constrainedMemory() || Infinity) / (3 * MiB)));
 const LOOK_AGAIN_MS = 2_000;
 /** Runners race for each Rollout, and a busy one gives the others a head start. */
 const HANDICAP_MS_PER_EPISODE = 0.25;

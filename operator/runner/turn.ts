@@ -14,9 +14,10 @@ export type Turn = { kind: 'work' | 'claim' | 'leave' } | { kind: 'lost'; messag
 export function turnAt({ rollout, identity, isDraining, isHolderAlive }: Observed): Turn {
   const { model, none } = rollout.spec.agent ?? {};
   const { runner, stop } = rollout.status.agent ?? {};
-  // Only a submit is left, which is harmless to make twice.
-  if (none || stop || runner === identity) return { kind: 'work' };
+  if (none || runner === identity) return { kind: 'work' };
   if (runner && isHolderAlive) return { kind: 'leave' };
+  // Only a submit is left. A model that was Done has an answer to go with it, which only its own runner knew.
+  if (stop && stop !== 'Done') return { kind: 'work' };
   // A model's work cannot be done twice. A script's can.
   if (runner && model) return { kind: 'lost', message: `Runner ${runner} was lost in mid-episode.` };
   if (!isOpen(rollout)) return { kind: 'lost', message: 'The clock ran out before a runner began.' };

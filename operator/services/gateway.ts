@@ -3,7 +3,7 @@ import { ENVIRONMENTS } from '../api/environment.ts';
 import { EVALS } from '../api/eval.ts';
 import { GATEWAY_PORTS } from '../api/gateway.ts';
 import { ROLLOUTS } from '../api/rollout.ts';
-import { inEachNamespace } from '../api/settings.ts';
+import { gatewaySlices, inEachNamespace } from '../api/settings.ts';
 import { signer, verifier } from '../api/signing.ts';
 import { LABELS } from '../controllers/pod/facts.ts';
 import { Access } from '../gateway/access.ts';
@@ -20,7 +20,7 @@ import { storeSettingsSchema } from '../gateway/store/settings.ts';
 import { Store } from '../gateway/store/store.ts';
 import { openVolume } from '../gateway/store/volume.ts';
 import { Cache } from '../kube/cache.ts';
-import { PODS } from '../kube/resources.ts';
+import { ENDPOINT_SLICES, PODS } from '../kube/resources.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { readJudgeKey, readKey } from './keys.ts';
 import { serveMetrics } from './observability.ts';
@@ -41,8 +41,9 @@ export const run: Service = async (kube, settings, log) => {
   const pods = new Pods(rollouts, agentPods, signer(await readKey('signing-key')));
   const evals = new Cache(kube, EVALS, inEachNamespace(settings));
   const environments = new Cache(kube, ENVIRONMENTS, inEachNamespace(settings));
+  const gateways = new Cache(kube, ENDPOINT_SLICES, gatewaySlices(settings));
   await Promise.all(
-    [rollouts, agentPods, evals, environments].map((cache) => cache.start(loggingFailures(log))),
+    [rollouts, agentPods, evals, environments, gateways].map((cache) => cache.start(loggingFailures(log))),
   );
 
   const { namespaces } = settings;
@@ -62,6 +63,7 @@ export const run: Service = async (kube, settings, log) => {
       rollouts,
       evals,
       environments,
+      gateways,
       stopping: listeners.stopping,
     },
     log,

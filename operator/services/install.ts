@@ -18,13 +18,14 @@ import type { Service } from './service.ts';
 const TASKS_FOLDER = '/opt/rollyard/tasks';
 
 const builtInsSchema = z.object({ environments: z.record(z.string(), z.unknown()), tasks: z.boolean() });
+const keysSchema = z.object({ generation: z.int(), replacement: z.string() });
 
 export const run: Service = async (kube, settings, log) => {
   const builtIns = builtInsSchema.parse(JSON.parse(process.env.ROLLYARD_BUILT_INS ?? '{}'));
   const folders = builtIns.tasks ? await readTaskFolders(TASKS_FOLDER) : [];
 
   await Promise.all(KINDS.map((kind) => kube.apply(CRDS, crdOf(kind))));
-  await ensureKeys(kube, settings, Number(process.env.ROLLYARD_KEY_GENERATION));
+  await ensureKeys(kube, settings, keysSchema.parse(JSON.parse(process.env.ROLLYARD_KEYS ?? '{}')));
 
   for (const namespace of settings.namespaces) {
     await unlessPresent(kube.create(NAMESPACES, undefined, { metadata: { name: namespace } }));
@@ -47,12 +48,12 @@ export const run: Service = async (kube, settings, log) => {
 async function ensureKeys(
   kube: Kube,
   { name, namespace, labels }: Settings,
-  generation: number,
+  { generation, replacement }: z.infer<typeof keysSchema>,
 ): Promise<void> {
   const metadata = { name: `${name}-keys`, namespace, labels };
   const former = await kube.get(SECRETS, metadata);
   const decoded = Object.entries(former?.data ?? {}).map(([key, value]) => [key, atob(value)]);
-  const stringData = keysFor(generation, former && (Object.fromEntries(decoded) as Keys));
+  const stringData = keysFor(generation, former && (Object.fromEntries(decoded) as Keys), replacement);
   await (former
     ? kube.patch(SECRETS, metadata, { stringData })
     : kube.create(SECRETS, namespace, { metadata, stringData }));

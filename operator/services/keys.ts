@@ -9,6 +9,7 @@ const JUDGE_MOUNT = '/run/rollyard/judge';
 /** The content of the chart's Secret. */
 export interface Keys {
   generation: string;
+  replacement: string;
   'signing-key': string;
   'next-signing-key': string;
   /** This generation's, the next one's and the last one's, so that neighbours can run side by side. */
@@ -29,11 +30,11 @@ function publicHalves(...privateKeys: string[]): string {
     .join('');
 }
 
-/** One step up disturbs no Rollout. A longer one replaces every key at once. A rollback changes nothing. */
-export function keysFor(generation: number, former?: Keys): Keys {
-  if (former && Number(former.generation) >= generation) return former;
+/** A higher generation takes one step, which disturbs no Rollout. A new replacement keeps nothing. */
+export function keysFor(generation: number, former?: Keys, replacement = ''): Keys {
   const next = newSigningKey();
-  if (former?.generation === String(generation - 1)) {
+  if (former && ['', former.replacement].includes(replacement)) {
+    if (generation <= Number(former.generation)) return former;
     const current = former['next-signing-key'];
     return {
       ...former,
@@ -46,6 +47,7 @@ export function keysFor(generation: number, former?: Keys): Keys {
   const [current, host] = [newSigningKey(), ssh2.utils.generateKeyPairSync('ed25519')];
   return {
     generation: String(generation),
+    replacement,
     'signing-key': current,
     'next-signing-key': next,
     'signing-key.pub': publicHalves(current, next),

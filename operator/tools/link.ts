@@ -1,7 +1,9 @@
 import type { Duplex } from 'node:stream';
 import pRetry, { AbortError } from 'p-retry';
+import { SEVERED } from '../api/gateway.ts';
 import { hasStatus, HttpError, messageOf } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
+import { Fault } from '../api/result.ts';
 import { GatewayDown } from './tool.ts';
 
 /** The Rollout is over, or its sidecar does not answer. Any other refusal is the gateway's own trouble. */
@@ -49,6 +51,10 @@ export class Line {
     const destroy = (): void => void tunnel.destroy();
     this.signal.addEventListener('abort', destroy);
     tunnel.on('error', () => {}).once('close', () => this.signal.removeEventListener('abort', destroy));
+    // Nobody knows how far a call under way has got, so it can neither be made again nor be blamed on the agent.
+    tunnel.once(SEVERED, () =>
+      this.#life.abort(new Fault('GatewayUnavailable', 'The gateway was lost in mid-call.')),
+    );
     if (this.signal.aborted) destroy();
     this.signal.throwIfAborted();
     return tunnel;

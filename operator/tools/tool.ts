@@ -9,7 +9,8 @@ export interface Tool<Input = unknown> {
   input: z.ZodType<Input>;
   /**
    * Resolves with bounded, well-formed content, and stops soon after the signal aborts. It rejects with
-   * `GatewayDown` only if it has done nothing, so that it can be run again. Any other error is for the agent to read.
+   * `GatewayDown` only if it has done nothing, so that it can be run again, and with a `Fault` if the gateway
+   * is lost under it. Any other error is for the agent to read.
    */
   run(input: Input, signal: AbortSignal): Promise<Content[]>;
 }

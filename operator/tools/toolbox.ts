@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Capability } from '../api/environment.ts';
 import { messageOf } from '../api/http.ts';
+import { Fault } from '../api/result.ts';
 import type { Rollout } from '../api/rollout.ts';
 import type { Gateway } from '../client/gateway.ts';
 import { said, type Content, type ToolDescription } from '../models/conversation.ts';
@@ -46,7 +47,7 @@ export function describeTool({ name, description, input }: Tool): ToolDescriptio
   return { name, description, inputSchema };
 }
 
-/** Rejects only with `GatewayDown` or the signal's reason. All else is for the agent to read. */
+/** Rejects only with `GatewayDown`, a `Fault` or the signal's reason. All else is for the agent to read. */
 export async function callTool(
   tools: readonly Tool[],
   name: string,
@@ -60,7 +61,7 @@ export async function callTool(
     return { content: await tool.run(inputFor(tool, inputJson), signal), isError: false };
   } catch (error) {
     signal.throwIfAborted();
-    if (error instanceof GatewayDown) throw error;
+    if (error instanceof GatewayDown || error instanceof Fault) throw error;
     return { content: said(presentable(abridged(messageOf(error), MAX_ERROR_LENGTH))), isError: true };
   }
 }

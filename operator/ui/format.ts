@@ -9,17 +9,24 @@ function formatter(options: Intl.NumberFormatOptions): (value: number) => string
 
 export const count = formatter({});
 export const compact = formatter({ notation: 'compact' });
-export const percent = formatter({ style: 'percent', maximumFractionDigits: 1 });
+const asPercent = formatter({ style: 'percent', maximumFractionDigits: 1 });
 
 export function counted(amount: number, noun: string): string {
   return `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Only a whole reward reads as 1, and only none at all as 0. */
-export function score(value: number | null | undefined, digits = 2): string {
-  if (value === null || value === undefined) return NONE;
+/** Only the whole reads as 1, and only none at all as 0. */
+function shortOfTheEnds(value: number, digits: number): number {
   const step = 10 ** -digits;
-  return (Number.isInteger(value) ? value : Math.min(Math.max(value, step), 1 - step)).toFixed(digits);
+  return value <= 0 || value >= 1 ? value : Math.min(Math.max(value, step), 1 - step);
+}
+
+export function percent(value: number): string {
+  return asPercent(shortOfTheEnds(value, 3));
+}
+
+export function score(value: number | null | undefined, digits = 2): string {
+  return value === null || value === undefined ? NONE : shortOfTheEnds(value, digits).toFixed(digits);
 }
 
 const withSign = formatter({ signDisplay: 'exceptZero', minimumFractionDigits: 3 });

@@ -8,6 +8,7 @@ import { Action, type Fields } from './parts/action.tsx';
 import { Heading, Search, Table } from './parts/layout.tsx';
 import type { Page } from './parts/listing.tsx';
 import { Empty, Loaded } from './parts/states.tsx';
+import { setControl } from './rollouts/control.ts';
 import { withQuery } from './route.ts';
 
 function Start({ name, args }: TaskView): VNode {
@@ -20,14 +21,12 @@ function Start({ name, args }: TaskView): VNode {
       seed: fields.seed ? Number(fields.seed) : undefined,
       judge: fields.judge,
     });
+  function enter(rollout: RolloutView): void {
+    setControl(rollout.uid, true);
+    location.assign(to(['rollouts', rollout.name]));
+  }
   return (
-    <Action
-      label="Try"
-      title={`Try ${name}`}
-      verbs={['Start', 'Starting…']}
-      perform={start}
-      onDone={(rollout) => location.assign(to(['rollouts', rollout.name], { control: 'on' }))}
-    >
+    <Action label="Try" title={`Try ${name}`} verbs={['Start', 'Starting…']} perform={start} onDone={enter}>
       <p>You get a fresh pod, and are the agent. The clock starts when the pod is Ready.</p>
       {Object.entries(args).map(([arg, value]) => (
         <label>

@@ -33,9 +33,11 @@ function faultsFor(release: Production, running: () => Rollout[]) {
     pod: () => release.kubectl(['delete', 'pod', running().at(-1)!.status.podName!, '--wait=false']),
     runner: (turn: number) => killService('runner', turn),
     store: async () => {
-      await release.signalStore('STOP');
+      await release.routeToStore(false);
+      // Connections that are open would go on.
+      await inNode('conntrack', '--delete', '--orig-port-dst', '8333', '-p', 'tcp').catch(() => {});
       await sleep(STORE_OUTAGE_MS);
-      await eventually(() => release.signalStore('CONT'));
+      await eventually(() => release.routeToStore(true));
     },
     // Forgetting a connection's address translation makes the next packet reset it.
     watches: () => inNode('conntrack', '--delete', '--orig-dst', '10.96.0.1'),

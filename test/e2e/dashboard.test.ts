@@ -201,7 +201,7 @@ test('at the gateway itself, each identity is told what it may not do', async ()
   const [forward, { metadata }] = await Promise.all([forwardToGateway(site, 'http'), site.start()]);
   try {
     const page = await visit(
-      `http://127.0.0.1:${forward.port}/#/${site.namespace}/rollouts/${metadata.name}?control=on`,
+      `http://127.0.0.1:${forward.port}/#/${site.namespace}/rollouts/${metadata.name}`,
     );
     async function signIn(token: string) {
       await page.getByLabel('Token').fill(token);

@@ -4,7 +4,11 @@ import { httpServer } from '../../operator/gateway/http.ts';
 /** The gateway's HTTP server, with only the parts that a test gives it. */
 export function gatewayWith(parts: any) {
   return httpServer(
-    { rollouts: { onChange() {} }, ...parts, pods: { isAgentPod: () => false, ...parts.pods } } as any,
-    pino({ enabled: false }),
+    {
+      rollouts: { onChange() {} },
+      ...parts,
+      pods: { isAgentPod: () => false, isInRollout: () => false, ...parts.pods },
+    } as any,
+    pino({}, { write() {} }),
   );
 }

@@ -35,11 +35,10 @@ export class Production extends Release {
       's3',
       ...Object.entries(S3_CREDENTIALS).map((pair) => `--from-literal=${pair.join('=')}`),
     ]);
-    // Under a shell, so that it can be stopped by a signal, which process 1 cannot.
     const container = {
       name: 's3',
       image,
-      command: ['sh', '-c', `${SERVER} & echo $! > /tmp/pid; wait`],
+      command: SERVER.split(' '),
       envFrom: [{ secretRef: { name: 's3' } }],
     };
     await kube.create(PODS, this.namespace, {
@@ -56,8 +55,9 @@ export class Production extends Release {
     await inStore(`echo 's3.bucket.create -name ${BUCKET}' | weed shell -master=127.0.0.1:9333`);
   }
 
-  signalStore(signal: 'STOP' | 'CONT') {
-    return this.kubectl(['exec', 's3', '--', 'sh', '-c', `kill -${signal} $(cat /tmp/pid)`]);
+  /** A Service without a pod refuses every connection. */
+  routeToStore(isOpen: boolean) {
+    return this.kubectl(['label', '--overwrite', 'pod/s3', `app=${isOpen ? 's3' : 'away'}`]);
   }
 
   override install(changes: any = {}) {

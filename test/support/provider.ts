@@ -120,6 +120,10 @@ const openai = {
       demand(tool_calls.length <= 128, 'too many calls');
       for (const { function: call } of tool_calls)
         demand(isToolName(call.name) && JSON.parse(call.arguments), 'invalid call');
+      demand(
+        tool_calls.every((call) => call.extra_content === `signed ${call.id}`),
+        'a call is missing its signature',
+      );
       const answered = messages
         .slice(index + 1, index + 1 + tool_calls.length)
         .map((message) => message.tool_call_id);
@@ -144,6 +148,7 @@ const openai = {
           refusal: refused ? 'I cannot help with that.' : null,
           tool_calls: calls.map(([name, input], index) => ({
             id: `call_${messages.length}_${index}`,
+            extra_content: `signed call_${messages.length}_${index}`,
             type: 'function',
             function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
           })),

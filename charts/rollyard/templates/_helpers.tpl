@@ -129,7 +129,7 @@ spec:
     metadata:
       labels: {{ $labels }}
       annotations:
-        rollyard.dev/key-generation: {{ quote $.Values.keyGeneration }}
+        rollyard.dev/keys: {{ toJson $.Values.keys | quote }}
     spec:
       terminationGracePeriodSeconds: {{ $values.drainSeconds | default 30 | int }}
       topologySpreadConstraints:

@@ -68,6 +68,11 @@ Only the gateway serves the subresources. `get` on tunnels is a view of the scre
 - { apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch] }
 {{- end -}}
 
+{{/* To find the other gateways. */}}
+{{- define "rollyard.rules.gatewayAtHome" -}}
+- { apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: [list, watch] }
+{{- end -}}
+
 {{/* To see whether another runner is still there. */}}
 {{- define "rollyard.rules.runnerAtHome" -}}
 - { apiGroups: [''], resources: [pods], verbs: [get] }

@@ -53,6 +53,8 @@
         {{- with $tls }}
         - { name: tls, secret: { secretName: {{ quote . }} } }
         {{- end }}
+{{ include "rollyard.grant" (dict "root" . "name" (print $name "-gateway-home") "namespace" .Release.Namespace
+  "subjects" (include "rollyard.subject" (list . "gateway")) "rules" (include "rollyard.rules.gatewayAtHome" .)) }}
 ---
 apiVersion: v1
 kind: Service

@@ -12,8 +12,8 @@
 {{ include "rollyard.hook" (list . "install" "pre-install,pre-upgrade,pre-rollback") }}
             - name: ROLLYARD_BUILT_INS
               value: {{ dict "environments" $environments "tasks" .Values.builtInTasks | toJson | quote }}
-            - name: ROLLYARD_KEY_GENERATION
-              value: {{ quote .Values.keyGeneration }}
+            - name: ROLLYARD_KEYS
+              value: {{ toJson .Values.keys | quote }}
 ---
 {{- /* Removes the pods, once no controller is left to replace them. */}}
 {{ include "rollyard.hook" (list . "uninstall" "post-delete") }}

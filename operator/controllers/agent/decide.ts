@@ -18,7 +18,7 @@ const FAILURES_TO_START: Partial<Record<string, FaultReason>> = {
 export interface Observed {
   rollout: Rollout;
   pod: Pod | undefined;
-  /** When the gateway was last seen down. */
+  /** The last time at which a gateway may have been lost. */
   gatewayDownAtMs: number;
 }
 
@@ -57,7 +57,7 @@ export function decide({ rollout, pod, gatewayDownAtMs }: Observed): Step {
     if (exitCode !== 0 && gatewayDownAtMs >= Date.parse(rollout.status.readyAt ?? ''))
       return fail(
         'GatewayUnavailable',
-        `The agent exited with ${exitCode} after an outage of the gateway.`,
+        `The agent exited with ${exitCode}, and may have lost its gateway.`,
         exitCode,
       );
     return { kind: 'signOff', exitCode };

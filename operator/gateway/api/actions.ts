@@ -7,7 +7,8 @@ import { filePath } from '../../tools/ssh/files.ts';
 import { describeTool } from '../../tools/toolbox.ts';
 import { named, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { bytes, hangUpOf, ROLLOUT, streamed, type Api } from './context.ts';
+import { bytes, hangUpOf, ROLLOUT, streamed, type Api, type Cluster } from './context.ts';
+import { passToOwner } from './peers.ts';
 
 /** JSON makes up to six bytes of each, and an agent may leave its answers unread. */
 const MAX_OUTPUT_BYTES = { user: MiB, agent: 128 * KiB };
@@ -57,7 +58,7 @@ const actResult = z.object({
   isError: z.boolean().describe('The tool could not do it, and `content` tells the agent why.'),
 });
 
-export function serveActions(api: Api, attachments: Attachments): void {
+export function serveActions(api: Api, cluster: Cluster, attachments: Attachments): void {
   api.post(
     `${ROLLOUT}/exec`,
     {
@@ -115,6 +116,7 @@ export function serveActions(api: Api, attachments: Attachments): void {
     `${ROLLOUT}/act`,
     {
       config,
+      preHandler: passToOwner(cluster),
       schema: {
         operationId: 'act',
         summary: 'Use one of those tools',

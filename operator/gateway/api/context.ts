@@ -15,6 +15,7 @@ import { HttpError } from '../../api/http.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import type { Cache } from '../../kube/cache.ts';
 import type { Kube } from '../../kube/client.ts';
+import type { EndpointSlice } from '../../kube/resources.ts';
 import type { Access } from '../access.ts';
 import type { Judge } from '../judge/judge.ts';
 import type { Pods } from '../pods.ts';
@@ -48,6 +49,7 @@ export interface Cluster {
   rollouts: Cache<Rollout>;
   evals: Cache<Eval>;
   environments: Cache<Environment>;
+  gateways: Cache<EndpointSlice>;
   judge: Judge;
   stopping: AbortSignal;
 }

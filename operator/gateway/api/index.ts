@@ -18,8 +18,9 @@ import { serveEvents } from './events.ts';
 import { serveLifecycle } from './lifecycle.ts';
 import { serveLists } from './lists.ts';
 import { serveMcp } from './mcp.ts';
-import { serveResults, serveSubmissions } from './results.ts';
+import { serveResults } from './results.ts';
 import { serveRights } from './rights.ts';
+import { serveSubmissions } from './submissions.ts';
 import { serveTerminal } from './terminal.ts';
 
 const MAX_BODY_BYTES = 4 * MiB;
@@ -51,7 +52,7 @@ export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<
   await api.register(async (scope: Api) => {
     takeJson(scope);
     serveLifecycle(scope, cluster);
-    serveActions(scope, attachments);
+    serveActions(scope, cluster, attachments);
     serveMcp(scope, cluster, attachments);
     serveLists(scope, cluster);
     serveEvents(scope, cluster);

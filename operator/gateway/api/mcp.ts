@@ -4,14 +4,16 @@ import { mcpServer } from '../../mcp/server.ts';
 import { authorize, named, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
 import { hangUpOf, ROLLOUT, type Api, type Cluster } from './context.ts';
+import { passToOwner } from './peers.ts';
 
-/** Streamable HTTP, with no session: each request stands alone, so any gateway can take it. */
+/** Streamable HTTP, with no session: each request stands alone, so a client outlives any gateway. */
 export function serveMcp(api: Api, cluster: Cluster, attachments: Attachments): void {
   api.route({
     method: ['POST', 'GET', 'DELETE'],
     url: `${ROLLOUT}/mcp`,
     config: { needs: TO_ACT },
     schema: { hide: true, params: named },
+    preHandler: passToOwner(cluster),
     async handler(request, reply) {
       const { method, params, body } = request;
       const { rollout, endpoints } = await attachments.to(params);

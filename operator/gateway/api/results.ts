@@ -1,24 +1,22 @@
-// What Evals and Rollouts have left in the store, cut down to what a page shows at once.
+// What Evals have left in the store, cut down to what a page shows at once.
 import { json } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import { readSnapshot } from '../../../graders/sidecar/snapshot.ts';
 import { evalOf, isOver, type Eval } from '../../api/eval.ts';
-import { digest, objectName } from '../../api/fields.ts';
-import { artifactsOf, blobPath, ledgerOf, type BlobOwner } from '../../api/gateway.ts';
+import { objectName } from '../../api/fields.ts';
+import { blobPath, ledgerOf, type BlobOwner } from '../../api/gateway.ts';
 import { HttpError, messageOf, notFound } from '../../api/http.ts';
-import { MAX_PATH_LENGTH, MiB } from '../../api/limits.ts';
+import { MiB } from '../../api/limits.ts';
 import { keyOf, type ObjectName } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import { tryOf } from '../../controllers/eval/attempts.ts';
 import { compare, type Side } from '../../results/comparison.ts';
 import { gridOf, gridSchema } from '../../results/grid.ts';
 import { readLedger, type Ledger, type Row } from '../../results/ledger.ts';
-import { inNamespace, named } from '../requests.ts';
-import { NAMESPACE, streamed, type Api, type Cluster } from './context.ts';
+import { named } from '../requests.ts';
+import { NAMESPACE, type Api, type Cluster } from './context.ts';
 
 const EVAL = `${NAMESPACE}/evals/:name`;
-const SUBMISSION = `${NAMESPACE}/rollouts/:uid/submissions/:digest`;
 
 /** Room for the largest Eval. A page asks again at each change, when only the newest segment is new. */
 const SEGMENT_CACHE = { maxSize: 128 * MiB, ttl: 5 * 60_000, ttlAutopurge: true, updateAgeOnGet: true };
@@ -110,59 +108,6 @@ export function serveResults(api: Api, { store, evals, rollouts }: Cluster): voi
       } catch (error) {
         throw new HttpError(422, messageOf(error));
       }
-    },
-  );
-}
-
-export function serveSubmissions(api: Api, { store }: Cluster): void {
-  const config = { needs: { verb: 'get', resource: 'rollouts', subresource: 'blobs' } } as const;
-  const params = inNamespace.extend({ uid: objectName, digest });
-
-  /** As its grader read it: regular files only. */
-  async function filesIn(submission: z.infer<typeof params>): Promise<ReadonlyMap<string, Buffer>> {
-    const { content } = await store.get(artifactsOf(submission), submission.digest);
-    try {
-      return (await readSnapshot(content)).files;
-    } catch (error) {
-      throw new HttpError(422, `This is not a submission: ${messageOf(error)}`);
-    } finally {
-      content.destroy();
-    }
-  }
-
-  api.get(
-    SUBMISSION,
-    {
-      config,
-      schema: {
-        operationId: 'listSubmittedFiles',
-        summary: "List a submission's files",
-        params,
-        response: { 200: z.object({ items: z.array(z.object({ path: z.string(), size: z.int() })) }) },
-      },
-    },
-    async (request) => ({
-      items: [...(await filesIn(request.params))].map(([path, { length }]) => ({ path, size: length })),
-    }),
-  );
-
-  api.get(
-    `${SUBMISSION}/content`,
-    {
-      config,
-      schema: {
-        operationId: 'readSubmittedFile',
-        summary: 'Download one of them',
-        params,
-        querystring: z.object({ path: z.string().max(MAX_PATH_LENGTH) }),
-        response: streamed('application/octet-stream'),
-      },
-    },
-    async (request, reply) => {
-      const { path } = request.query;
-      const content = (await filesIn(request.params)).get(path);
-      if (!content) throw new HttpError(404, `The submission has no file ${JSON.stringify(path)}.`);
-      return reply.type('application/octet-stream').header('content-disposition', 'attachment').send(content);
     },
   );
 }

@@ -1,5 +1,6 @@
 // A shell for a page. Binary messages are the terminal's bytes, both ways, and text ones are the page's notes.
 import { EventEmitter, once } from 'node:events';
+import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import type { FastifyRequest } from 'fastify';
 import type { ClientChannel, PseudoTtyOptions } from 'ssh2';
@@ -16,6 +17,8 @@ import { ROLLOUT, type Api, type Cluster } from './context.ts';
 export const MAX_UNDRAWN_BYTES = 128 * KiB;
 /** To stop reading instead would stop those notes too, and a shell that echoes would never go on. */
 const MAX_UNREAD_BYTES = 4 * MiB;
+/** What it takes to hold a message, however short. */
+const BYTES_PER_MESSAGE = 256;
 
 const CLOSE = { normal: 1000, invalid: 1007, tooBig: 1009 };
 
@@ -23,7 +26,7 @@ const length = z.int().min(1).max(0xffff);
 const noteSchema = z.union([z.object({ cols: length, rows: length }), z.object({ drawn: z.int().min(0) })]);
 
 export function serveTerminal(api: Api, { pods }: Cluster, attachments: Attachments): void {
-  const shells = new WeakMap<FastifyRequest, ClientChannel>();
+  const shells = new WeakMap<FastifyRequest, [ClientChannel, Writable]>();
 
   // Before the upgrade, so that a refusal is an ordinary HTTP error.
   async function preHandler(request: FastifyRequest): Promise<void> {
@@ -34,7 +37,7 @@ export function serveTerminal(api: Api, { pods }: Cluster, attachments: Attachme
     request.socket.once('close', () => tunnel.destroy());
     const client = await logIn(tunnel);
     const open = promisify<PseudoTtyOptions, ClientChannel>(client.shell.bind(client));
-    shells.set(request, await open({ term: 'xterm-256color' }));
+    shells.set(request, [await open({ term: 'xterm-256color' }), tunnel]);
   }
 
   api.get(
@@ -42,19 +45,21 @@ export function serveTerminal(api: Api, { pods }: Cluster, attachments: Attachme
     { websocket: true, config: { needs: TO_ACT }, schema: { hide: true }, preHandler },
     async (socket, request) => {
       const shell = shells.get(request);
-      if (shell) await relay(socket, shell);
+      if (shell) await relay(socket, ...shell);
     },
   );
 }
 
 /** Resolves once either end has gone. */
-export async function relay(page: WebSocket, shell: ClientChannel): Promise<void> {
+export async function relay(page: WebSocket, shell: ClientChannel, tunnel: Writable): Promise<void> {
   const drawing = new EventEmitter();
   let undrawn = 0;
+  let unread = 0;
 
   function type(keys: Buffer): void {
-    if (shell.writableLength <= MAX_UNREAD_BYTES) shell.write(keys);
-    else page.close(CLOSE.tooBig, `The shell has left over ${inMiB(MAX_UNREAD_BYTES)} of input unread.`);
+    const bytes = keys.length + BYTES_PER_MESSAGE;
+    unread += bytes;
+    shell.write(keys, () => (unread -= bytes));
   }
 
   function heed(text: string): void {
@@ -68,7 +73,12 @@ export async function relay(page: WebSocket, shell: ClientChannel): Promise<void
     }
   }
 
-  page.on('message', (data: Buffer, isBinary) => (isBinary ? type(data) : heed(String(data))));
+  page.on('message', (data: Buffer, isBinary) => {
+    if (unread + tunnel.writableLength > MAX_UNREAD_BYTES)
+      page.close(CLOSE.tooBig, `The shell has left over ${inMiB(MAX_UNREAD_BYTES)} of input unread.`);
+    else if (isBinary) type(data);
+    else heed(String(data));
+  });
   page.once('close', () => drawing.emit('progress'));
   shell.on('error', () => {});
 

@@ -12,6 +12,8 @@ import { metrics } from '../metrics.ts';
 import { lifetimes, rolloutsIn, type Referrers } from './garbage.ts';
 import { folderOf, type Store } from './store.ts';
 
+/** A store may have been restored ahead of the objects that refer to it. */
+const FIRST_PAUSE_MS = 3_600_000;
 const PAUSE_MS = 6 * 3_600_000;
 const REMOVALS_AT_ONCE = 16;
 
@@ -27,6 +29,7 @@ export async function keepCollecting(
   namespaces: readonly string[],
   log: Logger,
 ): Promise<never> {
+  await sleep(FIRST_PAUSE_MS);
   for (;;) {
     for (const namespace of namespaces) {
       await collect(collection, namespace, Date.now()).then(

@@ -2,7 +2,7 @@
 import { isOver, type Eval } from '../../api/eval.ts';
 import { filesOf, ledgerOf } from '../../api/gateway.ts';
 import type { Rollout } from '../../api/rollout.ts';
-import type { Task } from '../../api/task.ts';
+import { storedDigestsOf, type Task } from '../../api/task.ts';
 import type { Row } from '../../results/ledger.ts';
 import { keyOfFile } from './store.ts';
 
@@ -40,10 +40,8 @@ export function lifetimes(
   };
 }
 
-function storedFilesOf({ metadata, spec: { visible, hidden, solution, wrong = [] } }: Task): string[] {
-  return [visible, hidden, solution, ...wrong.map(({ files }) => files)]
-    .flat()
-    .flatMap(({ stored }) => (stored ? keyOfFile(filesOf(metadata), stored.digest) : []));
+function storedFilesOf(task: Task): string[] {
+  return storedDigestsOf(task).map((digest) => keyOfFile(filesOf(task.metadata), digest));
 }
 
 function ledgerFilesOf({ metadata, status: { ledger } }: Eval): string[] {

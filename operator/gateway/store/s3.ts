@@ -18,7 +18,8 @@ const CLIENT: S3ClientConfig = {
   responseChecksumValidation: 'WHEN_REQUIRED',
   requestHandler: {
     connectionTimeout: 5_000,
-    socketTimeout: 20_000,
+    // It also runs while a download waits for its reader.
+    socketTimeout: 60_000,
     httpAgent: { maxSockets: 512 },
     httpsAgent: { maxSockets: 512 },
   },

@@ -40,7 +40,7 @@ interface LoadedProps<T> {
 export function Loaded<T>({ result: { data, error }, isQuiet, children }: LoadedProps<T>): VNode {
   const problem = PROBLEMS[statusOf(error) ?? 0];
   if (error && (problem || data === undefined)) {
-    const [title, advice] = problem ?? ['This could not be loaded', 'The page keeps trying.'];
+    const [title, advice] = problem ?? ['This could not be loaded', 'If this stays, reload the page.'];
     return (
       <div role="alert">
         <Empty title={title}>

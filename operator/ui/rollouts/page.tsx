@@ -19,7 +19,7 @@ import { Endings, Workbench } from './workbench.tsx';
 
 const ReplayPlayer = lazy('replay', async () => (await import('./screen.tsx')).ReplayPlayer);
 
-const WAITS: Record<string, string> = { Pending: 'Waiting to start', Cancelled: 'Never started' };
+const WAITS: Record<string, string> = { Pending: 'Waiting to start', Cancelled: 'Cancelled with its Eval' };
 
 /** As much of the `result` artifact as a row lacks, or a status has had to shorten. */
 function useOutcome(result: Partial<Artifact>): Partial<Subject> | undefined {

@@ -10,6 +10,7 @@ import { Card } from '../parts/layout.tsx';
 import { Badge } from '../parts/marks.tsx';
 import { Empty, lazy, Notice } from '../parts/states.tsx';
 import type { Connection } from './connection.ts';
+import { useControl } from './control.ts';
 import type { Subject } from './subject.ts';
 
 const Desktop = lazy('desktop', async () => (await import('./screen.tsx')).Desktop);
@@ -40,17 +41,14 @@ function Reconnecting({ children }: { children: (onClose: Connection['onClose'])
 }
 
 /** Looking at a page never disturbs an agent: control has to be asked for. */
-export function Workbench({ name = '', endpoints = {} }: Subject): VNode {
-  const { namespace, query, amended } = useRoute();
+export function Workbench({ name = '', uid = '', endpoints = {} }: Subject): VNode {
+  const { namespace } = useRoute();
   const base = useBase();
   const { act } = useRights();
-  const hasControl = Boolean(act && query.control);
+  const [isWanted, toggleControl] = useControl(uid);
+  const hasControl = Boolean(act && isWanted);
   const toggle = (on: string, off: string): VNode | false | undefined =>
-    act && (
-      <button onClick={() => location.replace(amended({ control: hasControl ? undefined : 'on' }))}>
-        {hasControl ? off : on}
-      </button>
-    );
+    act && <button onClick={toggleControl}>{hasControl ? off : on}</button>;
 
   const screen = tunnelPath({ namespace, name }, 'rfb', !hasControl);
   const mode = hasControl ? <Badge text="You have control" tone="live" /> : <Badge text="View only" />;

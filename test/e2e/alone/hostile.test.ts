@@ -41,12 +41,8 @@ test('each is graded, and its neighbours get their own rewards', async () => {
     const channel = (await exec(client, command)).on('error', () => {});
     channel.stderr.resume();
     // On cgroup v2, running out of memory ends the whole container.
-    await eventually(async () =>
-      expect([name, channel.readableLength > 0 || channel.destroyed || !channel.writable]).toEqual([
-        name,
-        true,
-      ]),
-    );
+    const hasActed = () => channel.readableLength > 0 || (name.includes('memory') && !channel.writable);
+    await eventually(async () => expect([name, hasActed()]).toEqual([name, true]));
     hostile.push({ name, rollout, client });
   }
 

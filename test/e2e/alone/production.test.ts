@@ -6,8 +6,9 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { digestOf } from '../../../operator/api/digest.ts';
+import { GATEWAY_AUDIENCE, TOKEN_HEADER } from '../../../operator/api/gateway.ts';
 import { pathOf } from '../../../operator/api/meta.ts';
-import { send } from '../../../operator/api/http.ts';
+import { send, sendJson } from '../../../operator/api/http.ts';
 import { fetchRows } from '../../../operator/client/evals.ts';
 import { openBucket } from '../../../operator/gateway/store/s3.ts';
 import { Store } from '../../../operator/gateway/store/store.ts';
@@ -165,7 +166,7 @@ test("an upgrade of every service, the images, a CRD and the signing key, in mid
       renamed[name],
     ]);
   }
-  await release.install({ ...values, images: renamed, keyGeneration: 2 });
+  await release.install({ ...values, images: renamed, keys: { generation: 2 } });
   await eventually(async () =>
     expect(
       (await servicePods()).filter(
@@ -215,6 +216,55 @@ test('an episode is traced as it goes, and fails without being run again if its 
   await release.kill('runner');
   expect((await release.finished(rollout)).status).toMatchObject({ phase: 'Failed', reason: 'RunnerLost' });
   expect((await traceOf(rollout, release)).filter(({ type }) => type === 'start')).toHaveLength(1);
+});
+
+test("a model's answer reaches the check script, whichever runner has it", async () => {
+  const command = 'grep -qx 42 $ROLLYARD_ANSWER; echo $((!$?)) > $ROLLYARD_VERDICT';
+  await release.task('answer', {
+    grader: { name: 'script', options: { files: [], command } },
+    hidden: [],
+    wrong: [],
+  });
+  const agent = { model: { name: 'openai/go', extra: { script: ['42'] } } };
+  const finished = await Promise.all([1, 2, 3].map(() => release.run({ task: 'answer', agent })));
+  expect(finished.map(({ status }) => status.reward)).toEqual([1, 1, 1]);
+});
+
+test("a snapshot's refs hold at every gateway", async () => {
+  const rollout = await release.start({ task: 'todo-complete-3' });
+  const token = await release.kubectl(['create', 'token', 'rollyard-client', '--audience', GATEWAY_AUDIENCE]);
+  const path = `/v1/namespaces/${release.namespace}/rollouts/${rollout.metadata.name}/act`;
+  const [first, second] = await release.servicePods('gateway');
+  const act = async ({ metadata }: any, tool: string, input = {}) =>
+    sendJson<any>(
+      await kube.destination(),
+      {
+        method: 'POST',
+        path: `${pathOf(PODS, metadata)}:8080/proxy${path}`,
+        headers: { [TOKEN_HEADER]: token },
+      },
+      { tool, input },
+    );
+  const { content } = await act(first, 'browser_snapshot');
+  const [, ref] = /textbox.*\[ref=(\w+)/.exec(content[0].text)!;
+  expect(await act(second, 'browser_type', { ref, text: 'Typed elsewhere' })).toMatchObject({
+    isError: false,
+    content: [{ text: expect.stringContaining('Typed elsewhere') }],
+  });
+  await release.rollouts.delete(rollout);
+});
+
+test("gateways that are killed under a model's command give no score", async () => {
+  const rollout = await release.start({
+    agent: scripted('openai/go', [writeDff, ['shell', { command: 'touch begun; sleep 100' }]]),
+  });
+  await eventually(() => shell(rollout, 'test -e begun', '', release));
+  await release.kill('gateway');
+  expect((await release.finished(rollout)).status).toMatchObject({
+    phase: 'Failed',
+    reason: 'GatewayUnavailable',
+  });
+  await release.kubectl(['rollout', 'status', `deployment/${release.release}-gateway`]);
 });
 
 test('one round of chaos does no harm', async () => {

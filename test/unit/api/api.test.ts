@@ -67,7 +67,7 @@ test('a signed message is good for its own audience, key and time only', () => {
   expect(verify('pod-a', unsigned)).toBeUndefined();
 });
 
-test('neighbouring generations of keys accept each other, and a longer step trusts nothing from before', () => {
+test('neighbouring generations of keys accept each other, and a replacement trusts nothing from before', () => {
   const first = keysFor(1);
   const second = keysFor(2, first);
   const accepts = (checker, maker) =>
@@ -77,6 +77,10 @@ test('neighbouring generations of keys accept each other, and a longer step trus
     true,
     false,
   ]);
-  expect([accepts(keysFor(3, first), first), accepts(keysFor(3, first), second)]).toEqual([false, false]);
+  // Even after a rollback to an earlier generation.
+  const replaced = keysFor(1, second, 'leak');
+  expect([accepts(replaced, second), accepts(replaced, keysFor(3, second))]).toEqual([false, false]);
+  expect(replaced['token-key']).not.toBe(second['token-key']);
+  expect([keysFor(1, replaced, 'leak'), keysFor(1, replaced)]).toEqual([replaced, replaced]);
   expect([keysFor(2, second), keysFor(1, second)]).toEqual([second, second]);
 });

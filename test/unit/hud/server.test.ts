@@ -5,7 +5,7 @@ import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { serveHud, type HudServer } from '../../../operator/hud/server.ts';
 import { eventually } from '../../support/eventually.ts';
 import { HttpError } from '../../../operator/api/http.ts';
-import { SEVERED } from '../../../operator/client/gateway.ts';
+import { SEVERED } from '../../../operator/api/gateway.ts';
 import { fakeBackend } from '../../support/hud-backend.ts';
 import { HudClient } from '../../support/hud.ts';
 

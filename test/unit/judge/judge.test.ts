@@ -191,6 +191,10 @@ test.each<[object, object]>([
   [{ status: 429, code: 'insufficient_quota' }, { kind: 'lasting' }],
   [{ status: 400, code: 'context_length_exceeded' }, { kind: 'tooLong' }],
   [{ status: 400, code: 'invalid_prompt' }, { kind: 'refused' }],
+  [{ status: 400, code: 'cyber_policy' }, { kind: 'refused' }],
+  [{ status: 400, message: 'The input token count (1196265) exceeds the maximum' }, { kind: 'tooLong' }],
+  [{ status: 400, message: 'The maximum prompt length is 131072' }, { kind: 'tooLong' }],
+  [{ status: 400, message: 'Prompt too long' }, { kind: 'tooLong' }],
   [{ status: 404 }, { kind: 'lasting' }],
 ])('the error %j', ({ headers, ...fields }: any, meaning) => {
   expect(

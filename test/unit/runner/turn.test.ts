@@ -11,7 +11,9 @@ test.each<[string, object, object, object, string]>([
   ["leaves a living runner's alone", SCRIPT, { runner: 'other' }, { isHolderAlive: true }, 'leave'],
   ["takes a lost runner's script over", SCRIPT, { runner: 'other' }, {}, 'claim'],
   ['but never its model', MODEL, { runner: 'other' }, {}, 'lost'],
-  ['whose work it submits if that had ended', MODEL, { runner: 'other', stop: 'Done' }, {}, 'work'],
+  ['whose work it submits if that had ended', MODEL, { runner: 'other', stop: 'StepLimit' }, {}, 'work'],
+  ['unless an answer went with it', MODEL, { runner: 'other', stop: 'Done' }, {}, 'lost'],
+  ['or is about to follow', MODEL, { runner: 'other', stop: 'Done' }, { isHolderAlive: true }, 'leave'],
   ['needs no claim to do nothing', { none: {} }, {}, {}, 'work'],
 ])('a runner %s', (_name, agent, status, changes, kind) => {
   const observed = {

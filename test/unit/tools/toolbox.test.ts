@@ -1,5 +1,7 @@
 import { Duplex, PassThrough } from 'node:stream';
 import { afterEach, expect, jest, test } from '@jest/globals';
+import * as z from 'zod';
+import { SEVERED } from '../../../operator/api/gateway.ts';
 import { HttpError } from '../../../operator/api/http.ts';
 import { Link } from '../../../operator/tools/link.ts';
 import { GatewayDown } from '../../../operator/tools/tool.ts';
@@ -112,4 +114,19 @@ test('a link is reused, replaced after a flood, and not opened again once closed
   link.close();
   await expect(current()).rejects.toThrow('closed');
   expect(second.destroyed).toBe(true);
+});
+
+test('a gateway that is lost under a call is a fault, and one lost between calls is not', async () => {
+  const link = new Link(
+    async () => new PassThrough(),
+    (line) => line.dial(),
+  );
+  const run = (work) => {
+    const tool: any = { name: 'tool', input: z.object({}), run: () => link.use(signal, 60_000, work) };
+    return callTool([tool], 'tool', '', signal);
+  };
+  const cut = run((tunnel) => new Promise(() => setImmediate(() => tunnel.emit(SEVERED))));
+  await expect(cut).rejects.toMatchObject({ reason: 'GatewayUnavailable' });
+  (await link.use(signal, 60_000, async (tunnel) => tunnel)).emit(SEVERED);
+  expect(await run(async () => [])).toEqual({ content: [], isError: false });
 });

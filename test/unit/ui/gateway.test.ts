@@ -1,11 +1,13 @@
 // What the gateway does for the dashboard.
 import { EventEmitter } from 'node:events';
-import { PassThrough } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { setImmediate as settle } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import Fastify from 'fastify';
+import tar from 'tar-stream';
 import { NO_USAGE } from '../../../operator/api/agent.ts';
+import { digestOf } from '../../../operator/api/digest.ts';
 import { MiB } from '../../../operator/api/limits.ts';
 import { splice } from '../../../operator/api/streams.ts';
 import { rolloutFor } from '../../../operator/controllers/eval/attempts.ts';
@@ -15,6 +17,7 @@ import { serveDashboard } from '../../../operator/gateway/dashboard.ts';
 import { gridOf } from '../../../operator/results/grid.ts';
 import { Ledger } from '../../../operator/results/ledger.ts';
 import { folderWith } from '../../support/folders.ts';
+import { gatewayWith } from '../../support/gateway.ts';
 
 describe("the dashboard's files", () => {
   async function get(url: string, headers = {}) {
@@ -26,8 +29,19 @@ describe("the dashboard's files", () => {
   test('come under a policy that allows nothing inline and no other origin', async () => {
     const { body, headers } = await get('/ui/');
     expect([body, headers['content-type']]).toEqual(['<p>', 'text/html; charset=utf-8']);
-    expect(headers['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';/);
-    expect(headers['content-security-policy']).not.toMatch(/unsafe|http|blob|\*/);
+    expect(String(headers['content-security-policy']).split('; ')).toEqual([
+      "default-src 'none'",
+      "script-src 'self'",
+      "style-src 'self'",
+      "font-src 'self'",
+      "connect-src 'self'",
+      "img-src 'self' data:",
+      "base-uri 'none'",
+      "form-action 'none'",
+      "frame-ancestors 'none'",
+      "trusted-types 'none'",
+      "require-trusted-types-for 'script'",
+    ]);
   });
 
   test('are compressed, and not sent twice', async () => {
@@ -80,9 +94,37 @@ test('the grid tells rewards from faults, and attempts under way from those that
   ]);
 });
 
+describe('a submitted file', () => {
+  async function download(content: Readable) {
+    const store = { get: async () => ({ content }) };
+    const app = await gatewayWith({ store, namespaces: ['lab'], access: { require: async () => {} } });
+    const url = `/v1/namespaces/lab/rollouts/uid/submissions/${digestOf('')}/content?path=page.html`;
+    return app.inject({ url, headers: { authorization: 'Bearer token' } });
+  }
+
+  test('can only be downloaded', async () => {
+    const archive = tar.pack();
+    archive.entry({ name: 'page.html' }, '<script>');
+    archive.finalize();
+    expect(await download(Readable.from(archive))).toMatchObject({
+      body: '<script>',
+      headers: {
+        'content-type': 'application/octet-stream',
+        'content-disposition': 'attachment',
+        'x-content-type-options': 'nosniff',
+      },
+    });
+  });
+
+  test('that the store fails to read is an outage', async () => {
+    const broken = new Readable({ read: () => void broken.destroy(new Error('EIO')) });
+    expect((await download(broken)).json()).toEqual({ error: 'Unreachable', message: 'EIO' });
+  });
+});
+
 describe('a terminal', () => {
   /** Its shell echoes what is typed. */
-  function connect() {
+  function connect(tunnel = { writableLength: 0 }) {
     const page = Object.assign(new EventEmitter(), {
       OPEN: 1,
       readyState: 1,
@@ -96,7 +138,7 @@ describe('a terminal', () => {
         Object.assign(page, { code, readyState: 3 }).emit('close');
       },
     });
-    const ended = relay(page as any, new PassThrough() as any);
+    const ended = relay(page as any, new PassThrough() as any, tunnel as any);
     async function send(message: Buffer | string) {
       page.emit('message', Buffer.from(message), typeof message !== 'string');
       await settle();
@@ -116,9 +158,19 @@ describe('a terminal', () => {
     await ended;
   });
 
-  test('closes before it holds input without limit', async () => {
+  test.each([
+    [8, MiB],
+    [20_000, 0],
+  ])('closes before it holds %d messages of %d bytes', async (count, size) => {
     const { page, send } = connect();
-    for (let sent = 0; sent < 8 && !page.code; sent++) await send(Buffer.alloc(MiB));
+    for (let stalls = 0; stalls < 3; stalls++) await send(flood);
+    for (let sent = 0; sent < count && !page.code; sent++) page.emit('message', Buffer.alloc(size), true);
+    expect(page.code).toBe(1009);
+  });
+
+  test('closes when the pod has stopped reading its connection', async () => {
+    const { page, send } = connect({ writableLength: 5 * MiB });
+    await send('{"cols":80,"rows":24}');
     expect(page.code).toBe(1009);
   });
 
