@@ -381,7 +381,7 @@ spec:
                         the internet.
                       type: boolean
                 runtimeClassName:
-                  description: A RuntimeClass, such as one for gVisor.
+                  description: A RuntimeClass, such as one for GPUs.
                   type: string
                 scheduling:
                   description: Where the pods run.

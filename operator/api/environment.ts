@@ -91,7 +91,7 @@ export const environmentSpecSchema = z
       })
       .prefault({})
       .describe("Exceptions to the pods' default-deny NetworkPolicy."),
-    runtimeClassName: z.string().optional().describe('A RuntimeClass, such as one for gVisor.'),
+    runtimeClassName: z.string().optional().describe('A RuntimeClass, such as one for GPUs.'),
     scheduling: schedulingSchema.prefault({}).describe('Where the pods run.'),
     warmPool: z
       .object({

@@ -6,10 +6,11 @@ import { eventually } from '../support/eventually.ts';
 import { signalContainer } from '../support/node.ts';
 import { Release } from '../support/release.ts';
 import { RIGHT_DFF, write } from '../support/rollouts.ts';
-import { kube } from '../support/site.ts';
+import { kube, Site } from '../support/site.ts';
 import { witness } from '../support/witness.ts';
 
 const release = new Release('fresh');
+const other = new Site(`${release.namespace}-other`, release.system, release.release);
 beforeAll(async () => {
   await release.kubectl(['create', 'namespace', release.namespace]);
   await release.kubectl([
@@ -38,9 +39,18 @@ describe('the chart', () => {
   test('an upgrade keeps the keys and a running Rollout', async () => {
     const keys = () => kube.get(SECRETS, { namespace: release.system, name: `${release.release}-keys` });
     const [before, rollout] = [await keys(), await startSolved()];
-    await release.install({ environments: { verilog: { warmPool: { min: 1, max: 1 } } } });
+    await release.install({
+      namespaces: [release.namespace, other.namespace],
+      environments: { verilog: { warmPool: { min: 1, max: 1 } } },
+    });
     expect((await keys())!.data).toEqual(before!.data);
     expect((await release.submit(rollout)).reward).toBe(1);
+  });
+
+  test('a namespace can be deleted under a Rollout and a warm pool, and the others go on', async () => {
+    await other.start();
+    await other.kubectl(['delete', 'namespace', other.namespace, '--timeout=2m']);
+    expect((await release.run()).status.reward).toBe(1);
   });
 
   test.each([

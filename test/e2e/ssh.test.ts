@@ -8,6 +8,7 @@ import ssh2 from 'ssh2';
 import { digestOf } from '../../operator/api/digest.ts';
 import { Gateway } from '../../operator/client/gateway.ts';
 import { exec, logIn } from '../../operator/client/shell.ts';
+import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { newKey } from '../support/keys.ts';
 import { attempt, site } from '../support/site.ts';
@@ -188,4 +189,15 @@ describe('credentials', () => {
       http.stop();
     }
   });
+});
+
+test('a job in the background holds an idle session open, keepalives cross it, and grading does not wait', async () => {
+  const { rollout, host, options } = await startWithKey();
+  const session = attempt('ssh', ['-v', ...options, host, 'sleep 900 &']);
+  let log = '';
+  session.stderr.on('data', (data) => (log += data));
+  await eventually(async () => expect(log).toContain('keepalive@openssh.com'));
+  expect(await site.submit(rollout)).toMatchObject({ reason: 'Submitted', reward: 0 });
+  await session;
+  await site.tidy();
 });
