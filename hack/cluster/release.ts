@@ -51,9 +51,9 @@ async function upgrade(description: string): Promise<void> {
   await Promise.all(LANES.map(namespaceOfLane).map(economize));
 }
 
-/** Tests share a small node: their pools are warm only on demand, and their pods reserve about what they use. */
+/** Tests share a small node: a spare pod would often start for nothing, and a pod reserves about what it uses. */
 async function economize(namespace: string): Promise<void> {
-  const spec = { warmPool: { min: 0 }, resources: { env: { requests: { memory: '128Mi' } } } };
+  const spec = { warmPool: { min: 0, max: 0 }, resources: { env: { requests: { memory: '128Mi' } } } };
   const patch = ['--type=merge', `--patch=${JSON.stringify({ spec })}`];
   await kubectl(
     'patch',

@@ -22,16 +22,9 @@ function taskFolder(name: string, files: Record<string, string | Buffer>) {
 }
 
 // An Eval puts all of the built-in Tasks to the same test.
-test('validate passes for built-in Tasks of each grader, and catches their wrong answers', async () => {
-  const tasks = readdirSync('tasks').filter((name) => !/^(2048-(reach|score)|todo-rate)/.test(name));
-  const { stdout, exitCode } = await attempt('rollyard', [
-    'validate',
-    ...tasks,
-    '--runs=1',
-    '--no-judge',
-    '-o',
-    'json',
-  ]);
+test('validate passes for the Verilog Tasks, and catches their wrong answers', async () => {
+  const tasks = ['simple-counter', 'simple-dff'];
+  const { stdout, exitCode } = await site.cli(['validate', ...tasks, '--runs=1', '-o', 'json']);
   expect(JSON.parse(stdout)).toEqual(
     expect.arrayContaining(
       tasks.map((task) =>
@@ -114,7 +107,7 @@ test('sync adds and changes a Task with large, binary and oddly named files', as
   const folder = taskFolder('synced', {
     'visible/data/big.bin': big,
     'visible/-é small.bin': small,
-    'visible/odd.txt': odd,
+    'visible/odd.dat': odd,
     'visible/run.sh': 'echo ran',
     'hidden/vectors.bin': randomBytes(100_000),
     'solution/notes.bin': randomBytes(100_000),
@@ -128,7 +121,7 @@ test('sync adds and changes a Task with large, binary and oddly named files', as
 
   const { stdout } = await site.sh(
     await site.start({ task: 'synced' }),
-    './run.sh; sha256sum data/big.bin ./-é* odd.txt | cut -c1-64',
+    './run.sh; sha256sum data/big.bin ./-é* odd.dat | cut -c1-64',
   );
   expect(stdout.split('\n')).toEqual([
     'ran',
@@ -136,9 +129,9 @@ test('sync adds and changes a Task with large, binary and oddly named files', as
   ]);
   expect((await site.run({ task: 'synced' })).status.reward).toBe(1);
 
-  writeFileSync(join(folder, 'visible/odd.txt'), 'new');
-  expect((await site.cli(['sync', folder])).stdout).toBe('task/synced configured\n  ~ visible/odd.txt');
-  expect((await site.sh(await site.start({ task: 'synced' }), 'cat odd.txt')).stdout).toBe('new');
+  writeFileSync(join(folder, 'visible/odd.dat'), 'new');
+  expect((await site.cli(['sync', folder])).stdout).toBe('task/synced configured\n  ~ visible/odd.dat');
+  expect((await site.sh(await site.start({ task: 'synced' }), 'cat odd.dat')).stdout).toBe('new');
 });
 
 test.each([

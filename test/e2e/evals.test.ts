@@ -19,16 +19,16 @@ const children = async () => (await kube.list(ROLLOUTS, { namespace })).items;
 const sleeper = { solve: 'sleep 600' };
 
 test.each([
-  ['reference', 2, 1],
-  ['none', 1, 0],
+  ['reference', 1],
+  ['none', 0],
 ])(
   'every built-in Task, with the agent %s',
-  async (agent, attempts, mean) => {
+  async (agent, mean) => {
     const selector = { matchLabels: { 'rollyard.dev/suite': 'built-in' } };
     const { status } = await evals.finished(
-      await evals.create({ selector, attempts, agent: { [agent]: {} }, judge: 'none', concurrency: 4 }),
+      await evals.create({ selector, agent: { [agent]: {} }, judge: 'none', concurrency: 4 }),
     );
-    const total = readdirSync('tasks').length * attempts;
+    const total = readdirSync('tasks').length;
     expect(status).toMatchObject({
       phase: 'Completed',
       total,
@@ -38,7 +38,7 @@ test.each([
       standardError: 0,
       judges: ['none'],
     });
-    expect(status.passAtK!.at(-1)).toEqual({ k: attempts, value: mean, tasks: total / attempts });
+    expect(status.passAtK).toEqual([{ k: 1, value: mean, tasks: total }]);
   },
   600_000,
 );

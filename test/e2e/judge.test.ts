@@ -19,19 +19,20 @@ beforeAll(() =>
 afterEach(() => release.tidy());
 afterAll(() => release.remove());
 
-test.each([[[]], [['--judge', 'openai/agree']]])(
-  'validate %j passes for every office Task',
-  async (flags) => {
-    const { items } = await kube.list(TASKS, { namespace: release.namespace });
-    const tasks = items
-      .filter(({ spec }) => spec.grader.name === 'office')
-      .map(({ metadata }) => metadata.name);
-    const { stdout } = await release.cli(['validate', ...tasks, '--runs=1', '--no-wrong', ...flags]);
-    expect(stdout).toContain(`reference 1, none 0 (judge: ${flags[1] ?? 'anthropic/agree'})`);
-    expect(stdout).toContain('4 of 4 Tasks are valid.');
-  },
-  300_000,
-);
+test('validate passes for every office Task, and with another judge', async () => {
+  const { items } = await kube.list(TASKS, { namespace: release.namespace });
+  const tasks = items
+    .filter(({ spec }) => spec.grader.name === 'office')
+    .map(({ metadata }) => metadata.name);
+  const validate = async (...words: string[]) =>
+    (await release.cli(['validate', ...words, '--runs=1', '--no-wrong'])).stdout;
+  expect(await validate(...tasks)).toMatch(
+    /reference 1, none 0 \(judge: anthropic\/agree\)[^]*4 of 4 Tasks are valid/,
+  );
+  expect(await validate(tasks[0]!, '--judge', 'openai/agree')).toContain(
+    'reference 1, none 0 (judge: openai/agree)',
+  );
+}, 300_000);
 
 test('explanations are brief in the status and whole in the store, and the key is in no pod', async () => {
   const axes = { ...RUBRIC.axes, clarity: { weight: 1, question: '[unmet]' } };

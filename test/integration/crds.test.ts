@@ -15,7 +15,7 @@ const RESOURCES: any = { Rollout: ROLLOUTS, Task: TASKS, Environment: ENVIRONMEN
 const BASICS = {
   Rollout: { task: 'counter' },
   Task: { environment: 'verilog', prompt: 'Count.', grader: { name: 'verilog' } },
-  Environment: { images: { env: 'env:1', sandbox: 'sandbox:1' } },
+  Environment: { images: { env: 'env:1', sandbox: 'sandbox:1', prepared: true } },
 };
 
 function create(kind: string, spec = {}, metadata: object = { generateName: 'x-' }): Promise<any> {

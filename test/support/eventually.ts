@@ -11,6 +11,6 @@ export function eventually<T>(check: () => T | Promise<T>, limitMs = 90_000) {
         throw new Error((cause as Error).message, { cause });
       }
     },
-    { retries: Infinity, factor: 1, minTimeout: 100, maxRetryTime: limitMs },
+    { retries: Infinity, factor: 1.2, minTimeout: 100, maxTimeout: 500, maxRetryTime: limitMs },
   );
 }
