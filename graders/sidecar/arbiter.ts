@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { Duplex } from 'node:stream';
+import { MAX_CONNECTIONS_PER_ROLLOUT } from '../../operator/api/limits.ts';
 import { Fault } from '../../operator/api/result.ts';
 import {
   claimantIn,
@@ -51,7 +52,8 @@ export class Arbiter {
   /** Why a connection from the agent must be turned away, if it must. */
   objectionToTunnel(): { status: number; message: string } | undefined {
     if (!this.#episode?.open) return { status: 410, message: 'The Rollout is no longer Ready.' };
-    if (this.#tunnels.full) return { status: 429, message: 'The Rollout has too many open connections.' };
+    if (this.#tunnels.full)
+      return { status: 429, message: `A Rollout may have ${MAX_CONNECTIONS_PER_ROLLOUT} open connections.` };
     return undefined;
   }
 

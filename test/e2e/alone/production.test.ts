@@ -14,6 +14,7 @@ import { openBucket } from '../../../operator/gateway/store/s3.ts';
 import { Store } from '../../../operator/gateway/store/store.ts';
 import { PODS, SECRETS } from '../../../operator/kube/resources.ts';
 import { chaos } from '../../chaos/chaos.ts';
+import { certify } from '../../support/certificates.ts';
 import { eventually } from '../../support/eventually.ts';
 import { folderWith } from '../../support/folders.ts';
 import { BUCKET, Production, S3_CREDENTIALS } from '../../support/production.ts';
@@ -28,15 +29,10 @@ const release = new Production('ha');
 const tls = folderWith();
 let values;
 
-async function certify(name: string) {
-  const files = ['-keyout', `${tls}/key`, '-out', `${tls}/cert`];
-  await execa('openssl', ['req', '-x509', '-newkey', 'ed25519', '-nodes', '-subj', `/CN=${name}`, ...files]);
-  await release.kubectl(['create', 'secret', 'tls', 'tls', `--cert=${tls}/cert`, `--key=${tls}/key`]);
-}
-
 beforeAll(async () => {
   await release.prepare();
-  const [{ openai }] = await Promise.all([startProvider(release), certify('gateway.test')]);
+  const [{ openai }] = await Promise.all([startProvider(release), certify(tls, 'gateway.test')]);
+  await release.kubectl(['create', 'secret', 'tls', 'tls', `--cert=${tls}/tls.crt`, `--key=${tls}/tls.key`]);
   await release.kubectl([
     'create',
     'secret',
@@ -102,7 +98,7 @@ test('doctor finds all well, and the gateway speaks TLS', async () => {
     port,
     path: '/healthz',
     servername: 'gateway.test',
-    ca: readFileSync(`${tls}/cert`),
+    ca: readFileSync(`${tls}/tls.crt`),
   };
   expect(
     await new Promise<any>((resolve, reject) => get(options, resolve).on('error', reject))

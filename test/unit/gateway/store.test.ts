@@ -21,6 +21,8 @@ const myTask = { namespace: 'lab', kind: 'tasks', id: 'counter' } as const;
 const myRollout = { namespace: 'lab', kind: 'rollouts', id: 'uid-1' } as const;
 const grantClaims = { writes: myRollout, reads: [myTask] };
 const grant = sign(GRANT_AUDIENCE, grantClaims);
+const part = (claims: object) => Buffer.from(JSON.stringify(claims)).toString('base64url');
+const foreignToken = (id: number) => `${part({ alg: 'RS256' })}.${part({ iss: 'kubernetes', id })}.AAAA`;
 
 let root, app;
 beforeEach(async () => {
@@ -86,8 +88,7 @@ test('content that does not match its digest leaves no file', async () => {
 });
 
 test("from a Rollout's pod, a token that looks like Kubernetes' costs the API server nothing", async () => {
-  const part = (claims: object) => Buffer.from(JSON.stringify(claims)).toString('base64url');
-  const response = await call('GET', myTask, `${part({ alg: 'RS256' })}.${part({ iss: 'kubernetes' })}.AAAA`);
+  const response = await call('GET', myTask, foreignToken(0));
   expect(response.statusCode).toBe(403);
 });
 
@@ -129,4 +130,16 @@ test("an agent's idle connections make way for its sidecar's", async () => {
   sidecar.write('GET /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n');
   expect(await text(sidecar)).toMatch(/^HTTP\/1.1 200/);
   await closed;
+});
+
+test('only so many tokens wait for the API server to review them', async () => {
+  const access = new Access(
+    { create: () => new Promise(() => {}) } as any,
+    verifier(keys['signing-key.pub']),
+  );
+  const permission = { namespace: 'lab', verb: 'get', resource: 'rollouts' } as const;
+  const outcomes = Array.from({ length: 4 + 256 + 1 }, (_, index) =>
+    access.require(foreignToken(index), permission).catch(({ status }) => [index, status]),
+  );
+  expect(await Promise.race(outcomes)).toEqual([260, 429]);
 });

@@ -95,11 +95,13 @@ test('the grid tells rewards from faults, and attempts under way from those that
 });
 
 describe('a submitted file', () => {
+  const url = `/v1/namespaces/lab/rollouts/uid/submissions/${digestOf('')}/content?path=page.html`;
+  const request = { url, headers: { authorization: 'Bearer token' } };
+
   async function download(content: Readable) {
     const store = { get: async () => ({ content }) };
     const app = await gatewayWith({ store, namespaces: ['lab'], access: { require: async () => {} } });
-    const url = `/v1/namespaces/lab/rollouts/uid/submissions/${digestOf('')}/content?path=page.html`;
-    return app.inject({ url, headers: { authorization: 'Bearer token' } });
+    return app.inject(request);
   }
 
   test('can only be downloaded', async () => {
@@ -114,6 +116,13 @@ describe('a submitted file', () => {
         'x-content-type-options': 'nosniff',
       },
     });
+  });
+
+  test('is read by only so many at once', async () => {
+    const store = { get: async () => ({ content: new PassThrough() }) };
+    const app = await gatewayWith({ store, namespaces: ['lab'], access: { require: async () => {} } });
+    const replies = Array.from({ length: 17 }, () => app.inject(request));
+    expect((await Promise.race(replies)).statusCode).toBe(429);
   });
 
   test('that the store fails to read is an outage', async () => {
