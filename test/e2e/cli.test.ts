@@ -6,7 +6,7 @@ import { digestOf } from '../../operator/api/digest.ts';
 import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { RIGHT_DFF } from '../support/rollouts.ts';
-import { attempt, site } from '../support/site.ts';
+import { site } from '../support/site.ts';
 import { holdPort } from '../support/ssh.ts';
 
 afterEach(() => site.tidy());

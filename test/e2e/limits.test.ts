@@ -1,5 +1,4 @@
 // The real gateway, under its memory limit, is given more than it takes.
-import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { digestOf } from '../../operator/api/digest.ts';
@@ -39,8 +38,12 @@ test('a command', async () => {
 
 test('a WebSocket message', async () => {
   const tunnel = (await site.gateway.tunnel(rollout.metadata, 'ssh')).on('error', () => {});
-  tunnel.resume().write(Buffer.alloc(4 * MiB + 1));
-  await once(tunnel, 'close');
+  const closed = new Promise((resolve) => tunnel.once('close', resolve));
+  let echoed = '';
+  tunnel.on('data', (data) => (echoed += data)).write(Buffer.alloc(4 * MiB + 1));
+  await closed;
+  // This is what sshd answers, if any of it gets there.
+  expect(echoed).not.toContain('Invalid SSH identification string');
 });
 
 test('actions that wait their turn', async () => {
