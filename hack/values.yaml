@@ -1,5 +1,6 @@
 # The chart's values on the local cluster.
 namespaces: [rollyard, rollyard-test-1, rollyard-test-2]
+images: { registry: localhost/rollyard }
 environments:
   browser:
     warmPool: { min: 1, max: 2 }

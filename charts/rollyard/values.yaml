@@ -10,13 +10,17 @@ users: []
 viewers: []
 
 images:
-  services: rollyard/services:0.1.0
-  grader: rollyard/grader:0.1.0
-  browser: rollyard/browser:0.1.0
-  verilog: rollyard/verilog:0.1.0
-  verilogSandbox: rollyard/verilog-sandbox:0.1.0
-  workspace: rollyard/workspace:0.1.0
-  workspaceSandbox: rollyard/workspace-sandbox:0.1.0
+  # Where the images are, such as registry.example.com/rollyard. The chart that `make push` packages has it set.
+  registry: ''
+  # Each is NAME, NAME:TAG or NAME:TAG@sha256:DIGEST, in that registry. NAME alone has the chart's appVersion as
+  # its tag. One with a slash is a whole reference.
+  services: services
+  grader: grader
+  browser: browser
+  verilog: verilog
+  verilogSandbox: verilog-sandbox
+  workspace: workspace
+  workspaceSandbox: workspace-sandbox
   pullPolicy: IfNotPresent
   # Names of Secrets, which must exist in the release's namespace and in each of `namespaces`.
   pullSecrets: []

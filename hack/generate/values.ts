@@ -7,7 +7,7 @@ import { seconds } from '../../operator/api/fields.ts';
 import { judgeSettingsSchema } from '../../operator/gateway/judge/settings.ts';
 import { storeSettingsSchema } from '../../operator/gateway/store/settings.ts';
 
-const image = z.string().min(1);
+const image = z.string().regex(/^[^\s@]+(@sha256:[0-9a-f]{64})?$/);
 const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
 
 const marks = z.record(z.string(), z.string());
@@ -29,6 +29,7 @@ const valuesSchema = z.object({
   users: subjects,
   viewers: subjects,
   images: z.object({
+    registry: z.string().regex(/^([\w.:[\]-]+(\/[\w.-]+)*\/?)?$/),
     services: image,
     grader: image,
     browser: image,

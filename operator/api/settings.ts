@@ -11,6 +11,8 @@ export const settingsSchema = z.object({
   /** Where rollouts run. */
   namespaces: z.array(z.string()),
   graderImage: z.string(),
+  /** Names of the Secrets that the chart's images need. */
+  pullSecrets: z.array(z.string()).optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -1,5 +1,4 @@
 // Commands and files for a program to use, all over one ssh connection. A model's tools are in operator/tools.
-import { constants } from 'node:os';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { ClientChannel } from 'ssh2';
@@ -178,10 +177,16 @@ function exitOf(channel: ClientChannel): Promise<number> {
   return new Promise((resolve, reject) =>
     channel.once('close', (code?: number | null, signal?: NodeJS.Signals) => {
       if (typeof code === 'number') resolve(code);
-      else if (signal) resolve(128 + (constants.signals[signal] ?? 0));
+      else if (signal) resolve(128 + signalNumber(signal));
       else reject(new HttpError(409, 'The connection to the pod closed before the command ended.'));
     }),
   );
+}
+
+/** As the pod's Linux numbers those that ssh can name. This machine may number them differently. */
+function signalNumber(signal: string): number {
+  const names = 'HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM'.split(' ');
+  return names.indexOf(signal.replace(/^SIG/, '')) + 1;
 }
 
 async function succeeds(channel: ClientChannel, path: string): Promise<void> {

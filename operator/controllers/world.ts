@@ -257,6 +257,7 @@ export class World {
       const installation = {
         gatewayHost,
         graderImage: this.settings.graderImage,
+        pullSecrets: this.settings.pullSecrets,
         publicKey: this.keys.publicPem,
       };
       history.made = { environment, gatewayHost, template: podTemplate(environment, installation, variant) };

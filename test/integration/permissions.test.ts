@@ -30,6 +30,7 @@ beforeAll(async () => {
     'template',
     'rollyard',
     'charts/rollyard',
+    '--set=images.registry=localhost',
     '-n',
     namespace,
     ...values,

@@ -16,6 +16,18 @@ app.kubernetes.io/name: rollyard
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{- end -}}
 
+{{/* Takes (list $ key), with a key under `images`. No registry is assumed, since its names may be a stranger's. */}}
+{{- define "rollyard.image" -}}
+{{- $ := first . -}}
+{{- $image := get $.Values.images (last .) -}}
+{{- if contains "/" $image -}}
+{{ $image }}
+{{- else -}}
+{{ required "Set images.registry to where Rollyard's images are. `make push REGISTRY=...` puts them there." $.Values.images.registry | trimSuffix "/" }}/{{ $image }}
+{{- if not (contains ":" $image) }}:{{ $.Chart.AppVersion }}{{ end -}}
+{{- end -}}
+{{- end -}}
+
 {{/* Takes (list $ component). */}}
 {{- define "rollyard.componentLabels" -}}
 {{ include "rollyard.labels" (first .) }}
@@ -72,7 +84,7 @@ securityContext:
   seccompProfile: { type: RuntimeDefault }
 containers:
   - name: {{ $component }}
-    image: {{ $.Values.images.services | quote }}
+    image: {{ include "rollyard.image" (list $ "services") | quote }}
     imagePullPolicy: {{ $.Values.images.pullPolicy }}
     args: [{{ $component }}]
     terminationMessagePolicy: FallbackToLogsOnError
@@ -88,7 +100,8 @@ containers:
           "namespace" $.Release.Namespace
           "labels" (include "rollyard.labels" $ | fromYaml)
           "namespaces" (include "rollyard.namespaces" $ | fromJsonArray)
-          "graderImage" $.Values.images.grader | toJson | quote }}
+          "pullSecrets" $.Values.images.pullSecrets
+          "graderImage" (include "rollyard.image" (list $ "grader")) | toJson | quote }}
 {{- end -}}
 
 {{/* A service's account and its Deployment, up to the end of rollyard.podSpec. Takes (list $ component strategy). */}}

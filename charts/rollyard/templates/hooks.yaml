@@ -1,9 +1,12 @@
 {{- $images := dict
-  "browser" (dict "env" .Values.images.browser)
-  "workspace" (dict "env" .Values.images.workspace "sandbox" .Values.images.workspaceSandbox)
-  "verilog" (dict "env" .Values.images.verilog "sandbox" .Values.images.verilogSandbox) -}}
+  "browser" (dict "env" "browser")
+  "workspace" (dict "env" "workspace" "sandbox" "workspaceSandbox")
+  "verilog" (dict "env" "verilog" "sandbox" "verilogSandbox") -}}
 {{- $environments := dict -}}
 {{- range $environment, $own := $images -}}
+{{- range $container, $key := $own -}}
+{{- $_ := set $own $container (include "rollyard.image" (list $ $key)) -}}
+{{- end -}}
 {{- $spec := dict "images" (merge $own (dict "prepared" true) (pick $.Values.images "pullPolicy" "pullSecrets")) -}}
 {{- $_ := set $environments $environment (merge $spec (get $.Values.environments $environment)) -}}
 {{- end -}}

@@ -47,6 +47,7 @@ export async function ensureAgentPod(
     token: keys.tokenFor(uid),
     gateway: { ip, host: gatewayService(settings).host },
     holdingImage: settings.graderImage,
+    pullSecrets: settings.pullSecrets,
   };
   try {
     if (agent.egress.length > 0) await kube.apply(NETWORK_POLICIES, egressPolicy(agent, namespace));

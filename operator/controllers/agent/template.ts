@@ -8,7 +8,7 @@ import type { Manifest } from '../../kube/client.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { LABELS } from '../pod/facts.ts';
 import { confinedAs, fromField } from '../pod/confinement.ts';
-import { DO_NOT_DISRUPT, NO_MESH } from '../pod/template.ts';
+import { DO_NOT_DISRUPT, NO_MESH, pullSecretsFor } from '../pod/template.ts';
 import { DNS_RULE, egressRule } from '../pool/network-policy.ts';
 import { activeDeadlineSeconds } from '../rollout/deadlines.ts';
 
@@ -47,13 +47,14 @@ export interface Surroundings {
   token: string;
   /** Any image that has a shell, and that the node has already. */
   holdingImage: string;
+  pullSecrets?: string[];
   gateway: { ip: string; host: string };
 }
 
 export function agentPod(
   rollout: Rollout,
   agent: ContainerAgent,
-  { environment, token, gateway, holdingImage }: Surroundings,
+  { environment, token, gateway, holdingImage, pullSecrets }: Surroundings,
 ): object {
   const { images, scheduling, runtimeClassName } = environment.spec;
   const { image, command, args, resources, runAsUser } = agent;
@@ -110,7 +111,7 @@ export function agentPod(
       // The endpoints work without DNS.
       hostAliases: [{ ip: gateway.ip, hostnames: [gateway.host] }],
       securityContext: { seccompProfile: { type: 'RuntimeDefault' } },
-      imagePullSecrets: images.pullSecrets.map((name) => ({ name })),
+      imagePullSecrets: pullSecretsFor(environment.spec, pullSecrets),
       runtimeClassName,
       ...scheduling,
     },

@@ -10,6 +10,7 @@ import { runsScripts, servicesOf, type Variant } from './variant.ts';
 /** What every pod needs to know about this installation. */
 export interface Installation {
   graderImage: string;
+  pullSecrets?: string[];
   publicKey: string;
   gatewayHost: string;
 }

@@ -66,10 +66,15 @@ function podSpec(spec: EnvironmentSpec, installation: Installation, variant?: Va
     enableServiceLinks: false,
     ...(!spec.network.dns && NO_DNS),
     securityContext: { fsGroup: SHARED_GROUP, seccompProfile: { type: 'RuntimeDefault' } },
-    imagePullSecrets: spec.images.pullSecrets.map((name) => ({ name })),
+    imagePullSecrets: pullSecretsFor(spec, installation.pullSecrets),
     runtimeClassName: spec.runtimeClassName,
     ...spec.scheduling,
   };
+}
+
+/** Every pod also runs the grader's image, which may come from another registry than the Environment's. */
+export function pullSecretsFor({ images }: EnvironmentSpec, ofChart: string[] = []): { name: string }[] {
+  return [...new Set([...images.pullSecrets, ...ofChart])].map((name) => ({ name }));
 }
 
 /** The kubelet holds the volumes against the sum of the containers' disk limits, if there are any. The sidecar's makes up for them. */

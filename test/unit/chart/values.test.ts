@@ -1,11 +1,12 @@
 // What the chart makes of the values that need other software, which the local cluster lacks.
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { parseAllDocuments } from 'yaml';
 
-async function render(values: object) {
+async function render(values: any) {
   const { stdout } = await execa('helm', ['template', 'r', 'charts/rollyard', '-n', 'home', '-f', '-'], {
-    input: JSON.stringify(values),
+    input: JSON.stringify({ ...values, images: { registry: 'registry.example/team', ...values.images } }),
   });
   return parseAllDocuments(stdout)
     .map((document) => document.toJS())
@@ -65,4 +66,26 @@ test("beside the release's own keys, the runner can read only the Secrets that a
       .map((rule) => [metadata.namespace, rule.resourceNames]),
   );
   expect(Object.fromEntries(names)).toEqual({ home: ['agent-anthropic', 'agent-openai'], lab: undefined });
+});
+
+const DIGEST = `sha256:${'a'.repeat(64)}`;
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+test.each([
+  [{}, `registry.example/team/services:${version}`],
+  [{ registry: 'localhost:5000/' }, `localhost:5000/services:${version}`],
+  [{ services: 'services:next' }, 'registry.example/team/services:next'],
+  [{ services: `services@${DIGEST}` }, `registry.example/team/services@${DIGEST}`],
+  [{ services: `other.example/s:1@${DIGEST}` }, `other.example/s:1@${DIGEST}`],
+])('with the images %j, the services run %s', async (images, reference) => {
+  const deployment = (await render({ images })).find(({ kind }) => kind === 'Deployment');
+  expect(deployment.spec.template.spec.containers[0].image).toBe(reference);
+});
+
+test.each([
+  [{ registry: '' }, /Set images.registry/],
+  [{ registry: 'https://registry.example' }, /images\/registry/],
+  [{ grader: 'grader@sha256:short' }, /images\/grader/],
+])('refuses the images %j', async (images, message) => {
+  await expect(render({ images })).rejects.toThrow(message);
 });

@@ -82,6 +82,12 @@ test('a template changes with what is in the pod, and not with the size of the p
   expect(versionOf({}, { publicKey: 'rotated' })).not.toBe(versionOf({}));
 });
 
+test("a pod of a user's own image also gets the Secrets that the grader's image needs", () => {
+  const own = environment({ images: { env: 'own', pullSecrets: ['own', 'both'] } });
+  const { spec } = podTemplate(own, { ...installation, pullSecrets: ['both', 'chart'] });
+  expect(spec.imagePullSecrets).toEqual([{ name: 'own' }, { name: 'both' }, { name: 'chart' }]);
+});
+
 test('only the sidecar has the token, and env and sandbox share no volume', () => {
   const { containers, automountServiceAccountToken } = podTemplate(environment(), installation).spec;
   const holders = Object.groupBy(
