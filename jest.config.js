@@ -3,6 +3,7 @@ const project = (displayName, pattern) => ({
   roots: ['<rootDir>/test'],
   testMatch: [`<rootDir>/test/${pattern}/*.test.ts`],
   extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^rollyard/office$': '<rootDir>/graders/office/library/index.ts' },
   transform: {
     '\\.ts$': ['@swc/jest', { jsc: { target: 'es2024', experimental: { keepImportAttributes: true } } }],
   },

@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 local=$(pwd -P)/.local
-packages='nodejs=24.16 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 kubernetes-kind=0.31.0 shellcheck=0.11.0'
+packages='nodejs=24.16 kubernetes-client=1.34.3 kubernetes-helm=4.2.0 kubernetes-kind=0.31.0 shellcheck=0.11.0 actionlint=1.7.12'
 
 holds() { [ -f "$1" ] && [ "$(cat "$1")" = "$2" ]; }
 
@@ -22,7 +22,7 @@ fi
 
 # Only these go on PATH: the toolchain's own bin/ would shadow the user's openssl and zstd.
 mkdir -p "$local/bin"
-for tool in node npm npx kubectl helm kind shellcheck; do
+for tool in node npm npx kubectl helm kind shellcheck actionlint; do
   [ -L "$local/bin/$tool" ] || ln -s "../toolchain/bin/$tool" "$local/bin/$tool"
 done
 
@@ -33,7 +33,7 @@ write() { # MODE FILE, from stdin; atomically, since the file may be in use
 for name in rollyard kubectl-rollyard; do
   write 755 "$local/bin/$name" <<EOF
 #!/bin/sh
-exec "$local/bin/node" "$local/../dist/cli/main.js" "\$@"
+exec "$local/bin/node" "$local/../operator/launcher/rollyard.cjs" "\$@"
 EOF
 done
 
@@ -50,6 +50,6 @@ lockfile=$(cksum <package-lock.json)
 if ! holds node_modules/.lockfile-checksum "$lockfile"; then
   echo 'Installing npm packages' >&2
   # Unlike `npm ci`, this leaves packages that are already right in place.
-  PATH=$local/bin:$PATH npm install --no-save --include=dev --no-audit --no-fund --loglevel=error >&2
+  PATH=$local/bin:$PATH npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
   echo "$lockfile" >node_modules/.lockfile-checksum
 fi

@@ -1,7 +1,8 @@
 // Bundles each program into dist/, which the images and the npm package ship.
 import { cp, rm, writeFile } from 'node:fs/promises';
-import { build, type BuildOptions } from 'esbuild';
-import { run } from './lib/run.ts';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+import { execa } from 'execa';
+import { writeNotices } from './lib/notices.ts';
 
 const PROGRAMS = {
   cli: 'operator/cli/main.ts',
@@ -10,6 +11,9 @@ const PROGRAMS = {
   'verilog-sandbox': 'graders/verilog/sandbox/main.ts',
   'office-sandbox': 'graders/office/sandbox/main.ts',
 };
+
+/** What users import. */
+const LIBRARIES = { client: 'operator/client/index.ts', office: 'graders/office/library/index.ts' };
 
 /** What runs in a browser, by its place beside the program that serves it. */
 const PAGES = {
@@ -33,6 +37,10 @@ const PLAYWRIGHT = 'playwright-core';
 // Optional native add-ons, each with a JavaScript fallback.
 const ADD_ONS = ['cpu-features', '*.node', 'bufferutil', 'utf-8-validate'];
 
+const EXTERNAL = [...ADD_ONS, PLAYWRIGHT];
+
+const MINIFIED = { minifyWhitespace: true, minifySyntax: true };
+
 // Bundled CommonJS libraries still expect `require` and `__dirname`.
 const COMMONJS_GLOBALS = {
   banner: {
@@ -41,10 +49,23 @@ const COMMONJS_GLOBALS = {
   define: { __dirname: 'import.meta.dirname' },
 };
 
-async function bundle([name, entry]: [string, string]): Promise<void> {
+/** `import` evaluates every export of a built-in module. For node:http that loads all of undici, at each start. */
+const REQUIRED_BUILT_INS: Plugin = {
+  name: 'required-built-ins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'built-in' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
+async function bundle([name, entry]: [string, string], options: BuildOptions): Promise<Metafile> {
   const outdir = `dist/${name}`;
   await rm(outdir, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: [entry],
     outdir,
     bundle: true,
@@ -52,17 +73,19 @@ async function bundle([name, entry]: [string, string]): Promise<void> {
     format: 'esm',
     platform: 'node',
     target: 'node24',
-    minifyWhitespace: true,
-    minifySyntax: true,
     ...COMMONJS_GLOBALS,
-    external: [...ADD_ONS, PLAYWRIGHT],
+    plugins: [REQUIRED_BUILT_INS],
+    external: EXTERNAL,
     logLevel: 'warning',
+    ...options,
+    metafile: true,
   });
   await writeFile(`${outdir}/package.json`, '{ "type": "module" }\n');
+  return metafile;
 }
 
-async function bundlePages(options: BuildOptions): Promise<void> {
-  await build({
+async function bundlePages(options: BuildOptions): Promise<Metafile> {
+  const { metafile } = await build({
     tsconfig: 'tsconfig.page.json',
     bundle: true,
     format: 'esm',
@@ -70,27 +93,25 @@ async function bundlePages(options: BuildOptions): Promise<void> {
     minify: true,
     logLevel: 'warning',
     ...options,
+    metafile: true,
   });
+  return metafile;
 }
 
-/** What users import. Its libraries stay apart, so that a user's Playwright and its own are one. */
-async function bundleClient(): Promise<void> {
-  for (const folder of ['dist/client', 'dist/types']) await rm(folder, { recursive: true, force: true });
-  await build({
-    entryPoints: ['operator/client/index.ts'],
-    outdir: 'dist/client',
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    format: 'esm',
-    platform: 'node',
-    target: 'node24',
-    logLevel: 'warning',
-  });
-  await run(['node_modules/.bin/tsc', '--project', 'tsconfig.client.json']);
+async function writeTypes(): Promise<void> {
+  await rm('dist/types', { recursive: true, force: true });
+  await execa('tsc', ['--project', 'tsconfig.client.json'], { preferLocal: true });
 }
 
-await Promise.all([...Object.entries(PROGRAMS).map(bundle), bundleClient()]);
-await Promise.all([{ entryPoints: PAGES, outdir: 'dist' }, DASHBOARD].map(bundlePages));
+const [programs, libraries] = await Promise.all([
+  Promise.all(Object.entries(PROGRAMS).map((program) => bundle(program, MINIFIED))),
+  // Their types refer to zod's, so the package has it anyway.
+  Promise.all(
+    Object.entries(LIBRARIES).map((library) => bundle(library, { external: [...EXTERNAL, 'zod'] })),
+  ),
+  writeTypes(),
+]);
+const pages = await Promise.all([{ entryPoints: PAGES, outdir: 'dist' }, DASHBOARD].map(bundlePages));
+await writeNotices([...programs, ...libraries, ...pages]);
 await cp('templates', 'dist/cli/templates', { recursive: true });
 await cp(`node_modules/${PLAYWRIGHT}`, `dist/services/node_modules/${PLAYWRIGHT}`, { recursive: true });

@@ -43,6 +43,7 @@ export class Kube {
   #destination: Promise<Destination> | undefined;
   #refreshAtMs = 0;
 
+  /** @internal */
   constructor(config: KubeConfig) {
     this.#config = config;
   }
@@ -51,6 +52,9 @@ export class Kube {
   static load(context?: string): Kube {
     const config = new KubeConfig();
     config.loadFromDefault();
+    // This is the library's name for its last resort, which is whatever listens on localhost:8080.
+    if (config.getCurrentContext() === 'loaded-context')
+      throw new Error('There is no kubeconfig. Set KUBECONFIG, or write one to ~/.kube/config.');
     if (context !== undefined) {
       if (!config.getContextObject(context)) throw new Error(`The kubeconfig has no context "${context}".`);
       config.setCurrentContext(context);
