@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import { keyOf, type KubeObject, type Resource } from '../../operator/api/meta.ts';
 import { Cache } from '../../operator/kube/cache.ts';
 import { kube, site } from '../support/site.ts';
+
+export { percentile } from '../support/percentile.ts';
 
 const PAUSE_MS = 300;
 
@@ -13,21 +16,33 @@ export interface Row {
   floor: string;
   /** The most that the ratio of the medians may be. */
   target?: number;
+  /** The same for the measure's 90th percentile, against the floor's median. */
+  p90Target?: number;
   samples: number;
   sample(): Promise<Pair>;
   tidy?(): Promise<void>;
 }
 
 /** Times something after an idle pause, which is the same for a measure and its floor. */
-export async function timed<T>(work: () => Promise<T>): Promise<[ms: number, result: T]> {
-  await sleep(PAUSE_MS);
+export async function timed<T>(work: () => Promise<T>, pauseMs = PAUSE_MS): Promise<[ms: number, result: T]> {
+  await sleep(pauseMs);
   const startedMs = performance.now();
   const result = await work();
   return [performance.now() - startedMs, result];
 }
 
-export function percentile(values: number[], fraction: number) {
-  return values.toSorted((a, b) => a - b)[Math.ceil(fraction * values.length) - 1]!;
+export const times = <T>(count: number, work: () => Promise<T>, concurrency = count) =>
+  new PQueue({ concurrency }).addAll(Array.from({ length: count }, () => work));
+
+/** The medians of several pairs, for a sample whose setting up costs more than its measuring. */
+export async function medianPair(count: number, sample: () => Promise<Pair>) {
+  const pairs = await times(count, sample, 1);
+  return [0, 1].map((side) =>
+    percentile(
+      pairs.map((pair) => pair[side]!),
+      0.5,
+    ),
+  ) as Pair;
 }
 
 /** A client that is already watching a kind, as a trainer would be. */
