@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { keyOf, type KubeObject, type Resource } from '../../operator/api/meta.ts';
 import { Cache } from '../../operator/kube/cache.ts';
+import { percentile } from '../support/percentile.ts';
 import { kube, site } from '../support/site.ts';
 
-export { percentile } from '../support/percentile.ts';
+export { percentile };
 
 const PAUSE_MS = 300;
 
