@@ -1,5 +1,6 @@
 // Bundles each program into dist/, which the images and the npm package ship.
 import { cp, rm, writeFile } from 'node:fs/promises';
+import { isBuiltin } from 'node:module';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
 import { writeNotices } from './lib/notices.ts';
@@ -53,12 +54,23 @@ const COMMONJS_GLOBALS = {
 const REQUIRED_BUILT_INS: Plugin = {
   name: 'required-built-ins',
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === 'import-statement' ? { path, namespace: 'built-in' } : undefined,
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: 'built-in' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
       contents: `module.exports = require('${path}');`,
     }));
+  },
+};
+
+/** Kubernetes' client only reads kubeconfigs for us. Its transport and generated models are most of what it loads. */
+const KUBECONFIG_ALONE: Plugin = {
+  name: 'kubeconfig-alone',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(undici|\.\/gen\/index\.js)$/ }, ({ path, importer }) =>
+      /client-node.dist.config\.js$/.test(importer) ? { path, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {};' }));
   },
 };
 
@@ -74,7 +86,7 @@ async function bundle([name, entry]: [string, string], options: BuildOptions): P
     platform: 'node',
     target: 'node24',
     ...COMMONJS_GLOBALS,
-    plugins: [REQUIRED_BUILT_INS],
+    plugins: [REQUIRED_BUILT_INS, KUBECONFIG_ALONE],
     external: EXTERNAL,
     logLevel: 'warning',
     ...options,
