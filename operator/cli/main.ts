@@ -1,18 +1,18 @@
 #!/usr/bin/env node
-import { messageOf } from '../api/http.ts';
 import { program } from './program.ts';
-
-// `rollyard logs NAME | head` is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
 // Node's notes on its own experimental features are of no use to our users.
 process.removeAllListeners('warning').on('warning', (warning) => {
   if (warning.name !== 'ExperimentalWarning') console.error(`${warning.name}: ${warning.message}`);
 });
 
-try {
-  await program().parseAsync();
-} catch (error) {
-  console.error(`rollyard: ${messageOf(error)}`);
-  process.exitCode = 1;
+async function fail(error: unknown): Promise<void> {
+  (await import('./exit.ts')).fail(error);
 }
+
+const abort = (error: unknown): void => void fail(error).then(() => process.exit());
+process.on('uncaughtException', abort);
+// `console` would swallow this one.
+process.stdout.on('error', abort);
+
+await program().parseAsync().catch(fail);

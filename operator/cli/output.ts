@@ -3,9 +3,6 @@ import { subscoreLines } from '../api/result.ts';
 import type { Rollout } from '../api/rollout.ts';
 import type { Progress } from '../client/rollouts.ts';
 
-/** As shells report an end by SIGINT. */
-export const INTERRUPTED = 130;
-
 /** Messages and logs quote what an agent wrote, which must not drive the user's terminal. */
 export function harmless(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');

@@ -1,44 +1,35 @@
 // The commands and their flags. Each command's code loads only when it runs, which keeps --help quick.
-import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { Command } from './program/command.ts';
 import { addEvalCommands, addEitherCommands } from './program/evals.ts';
+import { addHelpCommands } from './program/help.ts';
 import { addHudCommand } from './program/hud.ts';
-import { loading, output, positiveNumber } from './program/parts.ts';
 import { addRolloutCommands } from './program/rollouts.ts';
 import { addTaskCommands } from './program/tasks.ts';
 
 export function program(): Command {
   const root = new Command('rollyard')
     .description('Run agents against Tasks on Kubernetes, and get their rewards.')
-    .version(manifest.version)
-    .option('-n, --namespace <name>', "the namespace, instead of the context's")
-    .option('--context <name>', 'the kubeconfig context, instead of the current one')
-    .configureHelp({ showGlobalOptions: true })
-    .addHelpText(
-      'after',
-      `
-Examples:
-  rollyard run simple-counter --agent reference
-  rollyard run simple-counter --files ./my-answer
-  name=$(rollyard start simple-counter); rollyard ssh $name; rollyard submit $name
-  rollyard eval --all --agent anthropic/claude-haiku-4-5 --attempts 3 --name haiku
-  rollyard results haiku -o csv`,
-    );
+    .option('-n, --namespace <namespace>', "instead of the context's")
+    .option('--context <context>', "instead of the kubeconfig's current one")
+    .option('--kubeconfig <file>', 'instead of $KUBECONFIG or ~/.kube/config')
+    .version(manifest.version, '--version', "print the CLI's version")
+    .helpOption('-h, --help', 'show help and examples')
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => command.name(),
+      subcommandDescription: (command) => command.description().replace(/\.( .*)?$/, ''),
+    })
+    .example('List the Tasks, Rollouts, Evals and Environments', 'kubectl get rollyard')
+    .example("Run a Task's reference solution", 'rollyard run simple-counter')
+    .example('Score a model', 'rollyard eval --all --agent anthropic/claude-haiku-4-5 --no-judge')
+    .example('Start a Task of your own', 'rollyard init script my-tasks/my-task');
 
   addRolloutCommands(root.commandsGroup('Rollouts:'));
   addEvalCommands(root.commandsGroup('Evals:'));
   addHudCommand(root);
-  addEitherCommands(root.commandsGroup('Either (as NAME, or eval/NAME or rollout/NAME):'));
+  addEitherCommands(root.commandsGroup('Rollouts and Evals:'));
   addTaskCommands(root.commandsGroup('Tasks:'));
-  root
-    .commandsGroup('Help:')
-    .command('doctor')
-    .description(
-      'Check the cluster and the installation, with one real Rollout, and say what to do about each failure.',
-    )
-    .option('--environment <name>', "the Rollout's Environment", 'verilog')
-    .option('--timeout <seconds>', 'how long to wait for it', positiveNumber, 180)
-    .addOption(output('the findings'))
-    .action(loading(async () => (await import('./commands/doctor.ts')).doctor));
-  return root.helpCommand(true);
+  addHelpCommands(root.commandsGroup('Help:'));
+  return root.helpCommand('help [command]', "Show a command's flags and examples.");
 }

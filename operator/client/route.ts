@@ -1,5 +1,5 @@
 import { GATEWAY_AUDIENCE } from '../api/gateway.ts';
-import { hasStatus } from '../api/http.ts';
+import { hasStatus, HttpError } from '../api/http.ts';
 import { pathOf } from '../api/meta.ts';
 import type { Kube } from '../kube/client.ts';
 import { CONFIG_MAPS, SERVICE_ACCOUNTS, SERVICES } from '../kube/resources.ts';
@@ -17,7 +17,8 @@ export async function gatewayServiceFor(
   const { gatewayNamespace, gatewayService } =
     (await kube.get(CONFIG_MAPS, { namespace, name: SIGNPOST }))?.data ?? {};
   if (gatewayNamespace && gatewayService) return { namespace: gatewayNamespace, name: gatewayService };
-  throw new Error(
+  throw new HttpError(
+    404,
     `Rollyard does not serve namespace "${namespace}". Choose another with -n, or add it to the chart's \`namespaces\`.`,
   );
 }

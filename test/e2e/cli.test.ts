@@ -135,11 +135,11 @@ test('sync adds and changes a Task with large, binary and oddly named files', as
 });
 
 test.each([
-  [['run', 'simple-conuter'], /no Task "simple-conuter".*simple-counter/],
+  [['run', 'simple-conuter'], /no Task "simple-conuter".*Did you mean simple-counter\?/],
   [['run', 'simple-dff', '-n', 'kube-public'], /does not serve namespace "kube-public"/],
   [['run', 'simple-dff', '--context', 'nowhere'], /no context "nowhere"/],
   [['run', 'simple-dff', '--files', 'no-such-folder'], /no-such-folder is not a folder/],
-  [['run', 'simple-dff', '--timeout', '0'], /spec\.timeoutSeconds/],
+  [['run', 'simple-dff', '--timeout', '0'], /--timeout.*above 0/],
   [['run', 'simple-dff', '--agent', 'oracle'], /reference, none/],
   [['submit', 'nobody'], /no Rollout "nobody"/],
   [['sync', 'docs'], /no task\.yaml in or below docs/],

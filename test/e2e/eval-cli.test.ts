@@ -192,7 +192,7 @@ test.each([
   [['--all', '--agent', 'oracle'], /reference, none or PROVIDER\/MODEL/],
   [['--all', '--agent', 'none', '--temperature', '1'], /--temperature is for a model/],
   [['--all', '--agent', 'none', '--attempts', '10000'], /at most 100000/],
-  [['--all', '--agent', 'none', '--attempts', '0'], /spec\.attempts/],
+  [['--all', '--agent', 'none', '--attempts', '0'], /--attempts.*above 0/],
 ])('eval %j names the mistake, and creates nothing', async (args, message) => {
   const { stdout, stderr, exitCode } = await evaluate('cli-mistake', args);
   expect(stderr).toMatch(message);

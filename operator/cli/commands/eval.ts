@@ -1,11 +1,10 @@
 import { isOver, MAX_EVAL_ATTEMPTS, type Eval, type EvalRequest } from '../../api/eval.ts';
-import { selects } from '../../api/selector.ts';
 import { fetchRows } from '../../client/evals.ts';
 import { agentIn, type AgentFlags } from '../agent.ts';
+import { choiceIn, chosenTasks, type Choice, type ChoiceFlags } from '../choice.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
 import { printJson } from '../output.ts';
 import { reportOn } from '../reports/eval.ts';
-import { parseSelector } from '../selector.ts';
 import type { Session } from '../session.ts';
 import { follow, waysBack } from './follow.ts';
 
@@ -15,9 +14,7 @@ export interface LaunchFlags extends OutputFlags, JudgeFlags {
   detach?: boolean;
 }
 
-interface EvalFlags extends LaunchFlags, AgentFlags {
-  all?: true;
-  selector?: string;
+interface EvalFlags extends LaunchFlags, AgentFlags, ChoiceFlags {
   attempts?: number;
   seed?: number;
   retries?: number;
@@ -27,7 +24,7 @@ interface EvalFlags extends LaunchFlags, AgentFlags {
 export async function evaluate(session: Session, names: string[], flags: EvalFlags): Promise<void> {
   const { attempts, concurrency, seed, retries, timeout: timeoutSeconds } = flags;
   const agent = agentIn(flags);
-  const choice = await chooseTasks(session, names, flags);
+  const choice = await checkedChoice(session, names, flags);
   const spec = {
     ...choice,
     agent,
@@ -55,7 +52,7 @@ export async function regrade(session: Session, earlier: Eval, flags: LaunchFlag
 }
 
 export async function attach(session: Session, name: string, flags: OutputFlags): Promise<void> {
-  await conclude(session, await session.evalNamed(name), flags);
+  await conclude(session, await session.evals.get(name), flags);
 }
 
 export async function cancel(session: Session, evaluation: Eval, flags: OutputFlags): Promise<void> {
@@ -73,26 +70,13 @@ export function resume(session: Session, name: string, flags: OutputFlags): Prom
 }
 
 /** The controller makes the same choice. Trying it here keeps a mistake from creating anything. */
-async function chooseTasks(
-  session: Session,
-  names: string[],
-  { all, selector: text, attempts = 1 }: EvalFlags,
-): Promise<Pick<EvalRequest, 'tasks' | 'selector'>> {
-  const selector = text === undefined ? all && {} : parseSelector(text);
-  if (!selector && names.length === 0) throw new Error('Name some Tasks, or give --all or -l SELECTOR.');
-  await session.requireServed();
-  const known = new Map((await session.tasks()).map(({ metadata }) => [metadata.name, metadata.labels]));
-  for (const name of names) if (!known.has(name)) await session.requireTask(name);
-
-  const selected = selector ? [...known.keys()].filter((name) => selects(selector, known.get(name))) : [];
-  if (selector && selected.length === 0)
-    throw new Error(
-      `There is no Task in namespace "${session.namespace}"${all ? '' : ` that matches "${text}"`}.`,
-    );
-  const total = new Set([...names, ...selected]).size * attempts;
+async function checkedChoice(session: Session, names: string[], flags: EvalFlags): Promise<Choice> {
+  const choice = choiceIn(names, flags);
+  if (!choice) throw new Error('Name some Tasks, or give --all or -l SELECTOR.');
+  const total = (await chosenTasks(session, choice, flags)).length * (flags.attempts ?? 1);
   if (total > MAX_EVAL_ATTEMPTS)
     throw new Error(`That makes ${total} attempts, and an Eval has at most ${MAX_EVAL_ATTEMPTS}.`);
-  return { tasks: names.length > 0 ? [...new Set(names)] : undefined, selector };
+  return choice;
 }
 
 async function launch(session: Session, spec: EvalRequest, flags: LaunchFlags): Promise<void> {
@@ -120,7 +104,7 @@ async function setSuspended(
   suspend: boolean,
   flags: OutputFlags,
 ): Promise<void> {
-  const evaluation = await session.evalNamed(name);
+  const evaluation = await session.evals.get(name);
   if (isOver(evaluation)) throw new Error(`Eval "${name}" is already ${evaluation.status.phase}.`);
   const changed = await session.evals.change(evaluation, { suspend });
   if (flags.output) printJson(changed);

@@ -1,5 +1,5 @@
 import { isOver, type Eval } from '../../api/eval.ts';
-import { INTERRUPTED } from '../output.ts';
+import { exitAs } from '../exit.ts';
 import { startProgress } from '../progress.ts';
 import { endedIn, isWaiting, progressOf, secondsLeft, type Mark } from '../reports/eval.ts';
 import type { Session } from '../session.ts';
@@ -49,10 +49,10 @@ export async function follow(session: Session, evaluation: Eval): Promise<Eval> 
     progress.say(`${reason}: ${message}`);
   }
 
-  function detach(): void {
+  function detach(signal: NodeJS.Signals): void {
     progress.stop();
     console.error(waysBack(session, evaluation));
-    process.exit(INTERRUPTED);
+    exitAs(signal);
   }
 
   process.on('SIGINT', detach).on('SIGTERM', detach);

@@ -3,8 +3,9 @@ import { TASKS } from '../../api/task.ts';
 import type { Backend } from '../../hud/attempt.ts';
 import { taskRows, type Shelf } from '../../hud/catalogue.ts';
 import { serveHud } from '../../hud/server.ts';
+import { exitAs } from '../exit.ts';
 import { judgeIn, type JudgeFlags } from '../flags.ts';
-import { harmless, INTERRUPTED, printJson, reportWaits } from '../output.ts';
+import { harmless, printJson, reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
 
 interface Flags extends JudgeFlags {
@@ -41,7 +42,7 @@ export async function hud(session: Session, environment: string, flags: Flags): 
     { ...shelf, ...backend },
     { port: flags.port, parkSeconds: flags.park, capabilities },
   );
-  const stop = (): void => void server.close().then(() => process.exit(INTERRUPTED));
+  const stop = (signal: NodeJS.Signals): void => void server.close().then(() => exitAs(signal));
   process.once('SIGINT', stop).once('SIGTERM', stop).once('SIGHUP', stop);
   console.log(server.url);
   console.error(`Serving ${environment}. Pass this address to \`hud eval\` as --runtime. Ctrl-C stops it.`);

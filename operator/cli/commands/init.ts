@@ -3,7 +3,7 @@ import { taskNameOf } from '../../tasks/folder.ts';
 import { scaffold } from '../../tasks/scaffold.ts';
 
 /** Beside the bundled program. */
-const TEMPLATES = join(import.meta.dirname, 'templates');
+export const TEMPLATES = join(import.meta.dirname, 'templates');
 
 export async function init(kind: string, folder: string): Promise<void> {
   await scaffold(TEMPLATES, kind, folder);

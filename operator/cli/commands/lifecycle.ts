@@ -2,8 +2,9 @@ import { isFinished, type Rollout, type RolloutRequest } from '../../api/rollout
 import { fitAnswer } from '../../api/task.ts';
 import { regradeOf } from '../../client/rollouts.ts';
 import { agentIn, type AgentFlags } from '../agent.ts';
+import { exitAs } from '../exit.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
-import { INTERRUPTED, printJson, reportWaits, summaryOf } from '../output.ts';
+import { printJson, reportWaits, summaryOf } from '../output.ts';
 import type { Session } from '../session.ts';
 
 interface StartFlags extends OutputFlags, JudgeFlags {
@@ -96,7 +97,10 @@ async function cancellingOnFailure(
   work: () => Promise<Rollout>,
 ): Promise<Rollout> {
   const giveUp = (): Promise<unknown> => Promise.allSettled([session.rollouts.end(rollout, 'cancel')]);
-  const interrupt = (): void => void giveUp().then(() => process.exit(INTERRUPTED));
+  const interrupt = (signal: NodeJS.Signals): void => {
+    console.error(`Cancelling ${rollout.metadata.name}.`);
+    void giveUp().then(() => exitAs(signal));
+  };
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   try {
     return await work();

@@ -23,7 +23,7 @@ export async function results(
 }
 
 async function withResults(session: Session, name: string): Promise<Eval> {
-  const evaluation = await session.evalNamed(name);
+  const evaluation = await session.evals.get(name);
   const { phase, reason, message, ledger } = evaluation.status;
   if (!ledger && isOver(evaluation))
     throw new Error(`Eval "${name}" is ${phase} (${reason}), and has no results. ${message}`);

@@ -1,14 +1,11 @@
 import PQueue from 'p-queue';
-import { selects } from '../../api/selector.ts';
-import type { Task } from '../../api/task.ts';
 import { validate as validateTask, type Validation } from '../../client/validate.ts';
+import { choiceIn, chosenTasks, type ChoiceFlags } from '../choice.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
 import { harmless, printJson } from '../output.ts';
-import { parseSelector } from '../selector.ts';
 import type { Session } from '../session.ts';
 
-interface ValidateFlags extends OutputFlags, JudgeFlags {
-  selector?: string;
+interface ValidateFlags extends OutputFlags, JudgeFlags, ChoiceFlags {
   runs?: number;
   concurrency: number;
   wrong: boolean;
@@ -16,7 +13,7 @@ interface ValidateFlags extends OutputFlags, JudgeFlags {
 
 export async function validate(session: Session, names: string[], flags: ValidateFlags): Promise<void> {
   const { output, runs, concurrency } = flags;
-  const tasks = await chosenTasks(session, names, flags.selector);
+  const tasks = await chosenTasks(session, choiceIn(names, flags) ?? { selector: {} }, flags);
 
   const queue = new PQueue({ concurrency });
   const findings = await Promise.all(
@@ -34,21 +31,6 @@ export async function validate(session: Session, names: string[], flags: Validat
   if (output) printJson(findings);
   else console.log(`${findings.length - invalid.length} of ${findings.length} Tasks are valid.${others}`);
   if (invalid.length > 0) process.exitCode = 1;
-}
-
-async function chosenTasks(session: Session, names: string[], labels: string | undefined): Promise<Task[]> {
-  if (names.length > 0 && labels !== undefined) throw new Error('Give names or --selector, not both.');
-  const selector = labels === undefined ? undefined : parseSelector(labels);
-  await session.requireServed();
-  const tasks = (await session.tasks()).filter(({ metadata }) =>
-    names.length > 0 ? names.includes(metadata.name) : selects(selector, metadata.labels),
-  );
-  for (const name of names)
-    if (!tasks.some(({ metadata }) => metadata.name === name)) await session.requireTask(name);
-  if (tasks.length > 0) return tasks;
-  throw new Error(
-    `There are no Tasks${labels ? ` with ${labels}` : ''} in namespace "${session.namespace}".`,
-  );
 }
 
 function lineFor({ task, rewards, wrong, judge, problems }: Validation): string {

@@ -58,8 +58,13 @@ export async function crds({ kube }: Session): Promise<Finding> {
   return missing.length === 0 ? ok('All four are served.') : fail(`Missing: ${missing.join(', ')}.`, UPGRADE);
 }
 
-export async function release({ kube, namespace }: Session): Promise<Finding> {
-  const installed = (await kube.get(CONFIG_MAPS, { namespace, name: SIGNPOST }))?.data?.version;
+export async function installedVersion({ kube, namespace }: Session): Promise<string | undefined> {
+  return (await kube.get(CONFIG_MAPS, { namespace, name: SIGNPOST }))?.data?.version;
+}
+
+export async function release(session: Session): Promise<Finding> {
+  const { namespace } = session;
+  const installed = await installedVersion(session);
   if (!installed)
     return fail(
       `No release serves namespace "${namespace}".`,

@@ -1,5 +1,6 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { loading, positiveNumber, wholeNumber, withJudgeFlags } from './parts.ts';
+import { InvalidArgumentError } from 'commander';
+import type { Command } from './command.ts';
+import { loading, port, positiveNumber, withJudgeFlags } from './parts.ts';
 
 const MAX_PARK_SECONDS = 24 * 3600;
 
@@ -11,9 +12,11 @@ function parkSeconds(value: string): number {
 
 export function addHudCommand(root: Command): void {
   withJudgeFlags(root.command('hud <environment>'))
-    .description("Serve an Environment's Tasks to `hud eval`, on loopback, until you press Ctrl-C.")
-    .option('--port <port>', 'the port, or 0 for any free one', wholeNumber, 8765)
+    .description("Serve an Environment's Tasks to `hud eval`. It listens on loopback until you press Ctrl-C.")
+    .option('--port <port>', 'the port, or 0 for any free one', port, 8765)
     .option('--park <seconds>', 'how long a task waits for a client that has left', parkSeconds, 600)
     .option('--print-tasks', 'only print the JSON task file for `hud eval`')
+    .example('Write the task file', 'rollyard hud verilog --print-tasks > tasks.json')
+    .example('Serve those Tasks at tcp://127.0.0.1:8765', 'rollyard hud verilog')
     .action(loading(async () => (await import('../commands/hud.ts')).hud));
 }

@@ -1,6 +1,9 @@
 // What the commands' declarations share.
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { Session } from '../session.ts';
+import type { Command } from './command.ts';
+
+const MAX_PORT = 65_535;
 
 export function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Expected a whole number.');
@@ -12,8 +15,20 @@ export function positiveNumber(value: string): number {
   return Number(value);
 }
 
+export function port(value: string): number {
+  if (wholeNumber(value) > MAX_PORT) throw new InvalidArgumentError(`Expected at most ${MAX_PORT}.`);
+  return Number(value);
+}
+
 export function output(what: string): Option {
   return new Option('-o, --output <format>', `print ${what} as JSON`).choices(['json']);
+}
+
+export function withTaskChoice(command: Command): Command {
+  return command
+    .argument('[task...]')
+    .addOption(new Option('--all', 'every Task in the namespace').conflicts('selector'))
+    .option('-l, --selector <selector>', 'Tasks by label, as for kubectl, besides any that are named');
 }
 
 export function withJudgeFlags(command: Command): Command {
@@ -45,8 +60,8 @@ export function withModelFlags(command: Command): Command {
     )
     .option('--system <text>', 'the system prompt')
     .option('--temperature <number>', "instead of the provider's default", decimal)
-    .option('--max-steps <number>', 'replies, after which the work is graded', wholeNumber)
-    .option('--max-tokens <number>', 'tokens in and out, after which the work is graded', wholeNumber)
+    .option('--max-steps <number>', 'replies, after which the work is graded', positiveNumber)
+    .option('--max-tokens <number>', 'tokens in and out, after which the work is graded', positiveNumber)
     .option('--extra <json>', "more fields for each request, in the provider's own terms");
 }
 
@@ -55,10 +70,8 @@ export function loading<Rest extends unknown[]>(
   load: () => Promise<(session: Session, ...rest: Rest) => Promise<void>>,
 ): (this: Command) => Promise<void> {
   return async function () {
-    const [run, { Session }] = await Promise.all([load(), import('../session.ts')]);
-    const session = new Session(this.optsWithGlobals());
-    await run(session, ...([...this.processedArgs, this.opts()] as Rest)).catch((error: unknown) =>
-      session.explain(error),
-    );
+    const [run, { withSession }] = await Promise.all([load(), import('../session.ts')]);
+    const rest = [...this.processedArgs, this.opts()] as Rest;
+    await withSession(this.optsWithGlobals(), (session) => run(session, ...rest));
   };
 }

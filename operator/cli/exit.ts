@@ -1,0 +1,16 @@
+// The ways out, other than a command's own end.
+import { constants } from 'node:os';
+import { explain } from './explain.ts';
+
+/** With the code that a shell reports for a program which this signal has ended. */
+export function exitAs(signal: NodeJS.Signals): never {
+  process.exit(128 + constants.signals[signal]);
+}
+
+/** One message and no stack, unless ROLLYARD_DEBUG asks for it. */
+export function fail(error: unknown): void {
+  // The reader has had enough, as with `rollyard logs NAME | head`.
+  if ((error as NodeJS.ErrnoException).code === 'EPIPE' && !process.stdout.writable) exitAs('SIGPIPE');
+  console.error(process.env.ROLLYARD_DEBUG ? error : `rollyard: ${explain(error)}`);
+  process.exitCode = 1;
+}
