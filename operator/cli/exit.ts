@@ -9,8 +9,14 @@ export function exitAs(signal: NodeJS.Signals): never {
 
 /** One message and no stack, unless ROLLYARD_DEBUG asks for it. */
 export function fail(error: unknown): void {
-  // The reader has had enough, as with `rollyard logs NAME | head`.
-  if ((error as NodeJS.ErrnoException).code === 'EPIPE' && !process.stdout.writable) exitAs('SIGPIPE');
   console.error(process.env.ROLLYARD_DEBUG ? error : `rollyard: ${explain(error)}`);
   process.exitCode = 1;
+}
+
+/** For an error that no command can catch. */
+export function abort(error: NodeJS.ErrnoException): never {
+  // The reader has had enough, as with `rollyard logs NAME | head`.
+  if (error.code === 'EPIPE') exitAs('SIGPIPE');
+  fail(error);
+  process.exit();
 }

@@ -6,13 +6,14 @@ process.removeAllListeners('warning').on('warning', (warning) => {
   if (warning.name !== 'ExperimentalWarning') console.error(`${warning.name}: ${warning.message}`);
 });
 
-async function fail(error: unknown): Promise<void> {
-  (await import('./exit.ts')).fail(error);
-}
-
-const abort = (error: unknown): void => void fail(error).then(() => process.exit());
+const exits = (): Promise<typeof import('./exit.ts')> => import('./exit.ts');
+const abort = (error: Error): void => void exits().then((ways) => ways.abort(error));
 process.on('uncaughtException', abort);
 // `console` would swallow this one.
 process.stdout.on('error', abort);
 
-await program().parseAsync().catch(fail);
+try {
+  await program().parseAsync();
+} catch (error) {
+  (await exits()).fail(error);
+}

@@ -58,7 +58,8 @@ export class Session extends Rollyard {
 export async function withSession<T>(flags: GlobalFlags, work: (session: Session) => Promise<T>): Promise<T> {
   const session = open(flags);
   const { url } = await session.kube.destination().catch((cause: unknown) => {
-    throw new Error(`Cannot use the kubeconfig: ${firstLineOf(explain(cause))}`, { cause });
+    const why = explain(cause).trim() || 'Its credential plugin failed.';
+    throw new Error(`Cannot use the kubeconfig: ${why}`, { cause });
   });
   try {
     return await work(session);

@@ -31,9 +31,14 @@ export function withTaskChoice(command: Command): Command {
     .option('-l, --selector <selector>', 'Tasks by label, as for kubectl, besides any that are named');
 }
 
+function judge(value: string): string {
+  if (!/^none$|.\/./.test(value)) throw new InvalidArgumentError('Expected PROVIDER/MODEL.');
+  return value;
+}
+
 export function withJudgeFlags(command: Command): Command {
   return command
-    .option('--judge <provider/model>', "for office Tasks: this judge, instead of the chart's")
+    .option('--judge <provider/model>', "for office Tasks: this judge, instead of the chart's", judge)
     .option('--no-judge', 'for office Tasks: score the deterministic checks alone');
 }
 

@@ -74,8 +74,9 @@ export function addRolloutCommands(root: Command): void {
     .command('ssh <rollout> [command...]')
     .usage('[options] <rollout> [-- command...]')
     .description(
-      "Open a shell, or run one command, in a Rollout's /workspace. It exits as the command does. Put -- before a command that has flags of its own.",
+      "Open a shell, or run one command, in a Rollout's /workspace. It exits as the command does.",
     )
+    .showHelpAfterError('Put -- before a command that has flags of its own.')
     .option('-t, --tty', 'give the command a terminal')
     .example('Open a shell', 'rollyard ssh mine')
     .example('Run one command', 'rollyard ssh mine -- ls -l sources')
