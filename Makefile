@@ -1,7 +1,7 @@
 # Every recipe uses the pinned tools and this clone's cluster, whatever the caller has set.
 LOCAL = . ./.local/env &&
 
-.PHONY: help demo test lint generate cluster down bench chaos toolchain
+.PHONY: help demo test lint generate cluster down push bench chaos toolchain
 .NOTPARALLEL:
 .SILENT:
 
@@ -15,12 +15,13 @@ test: lint ## Lint, then run every test; ARGS go to jest
 	$(LOCAL) node hack/test-clients.ts
 	$(LOCAL) node hack/test.ts $(ARGS)
 
-lint: toolchain ## Check formatting, types, shell scripts, generated files and the chart
+lint: toolchain ## Check formatting, types, shell scripts, workflows, generated files and the chart
 	$(LOCAL) node_modules/.bin/prettier --check .
 	$(LOCAL) node_modules/.bin/oxlint --type-aware
 	$(LOCAL) node_modules/.bin/tsc --noEmit
 	$(LOCAL) node_modules/.bin/tsc --noEmit --project tsconfig.page.json
 	$(LOCAL) shellcheck .ci/run $$(find env-images hack test -name '*.sh')
+	$(LOCAL) actionlint .github/workflows/*.yaml
 	$(LOCAL) node hack/generate.ts --check
 	$(LOCAL) helm lint --quiet charts/rollyard --values hack/values.yaml
 
@@ -33,6 +34,10 @@ cluster: toolchain ## Bring up or update the local cluster, with Rollyard instal
 
 down: ## Remove the local cluster and its images
 	if [ -d .local/cluster ]; then hack/bootstrap.sh && $(LOCAL) node hack/cluster.ts down; fi
+
+push: toolchain ## Push the images to REGISTRY, and package a chart that names them; ARGS are some of their names
+	$(LOCAL) node hack/bundle.ts
+	$(LOCAL) node hack/push.ts '$(REGISTRY)' $(ARGS)
 
 bench: cluster ## Run the benchmark; ARGS go to it
 	$(LOCAL) node hack/test-clients.ts

@@ -1,13 +1,13 @@
 // The stock programs that tests point at Rollouts, and write documents with.
 import { existsSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fingerprint } from './lib/fingerprint.ts';
 import { main } from './lib/main.ts';
 import { installPackages } from './lib/packages.ts';
-import { LOCAL } from './lib/paths.ts';
+import { LOCAL, REGISTRY_SERVER } from './lib/paths.ts';
 import { step } from './lib/progress.ts';
-import { run } from './lib/run.ts';
+import { locate, run, succeeds } from './lib/run.ts';
 
 const CLIENTS = {
   chromium: 'chromium',
@@ -46,6 +46,19 @@ async function installFromConda(name: string, folder: string, packages: string[]
   await writeFile(stamp, '');
 }
 
+/** Unpacked and not installed, since installing starts a service that listens on every address. */
+async function unpackRegistryServer(): Promise<void> {
+  if (existsSync(REGISTRY_SERVER) || !(await locate('apt-get'))) return;
+  await step('Fetching a registry server', async () => {
+    await using folder = await mkdtempDisposable(join(LOCAL, 'unpacked-'));
+    await succeeds(['apt-get', 'update']);
+    await run(['sh', '-c', 'apt-get download docker-registry && dpkg-deb --extract ./*.deb .'], {
+      cwd: folder.path,
+    });
+    await rename(join(folder.path, 'usr/bin/docker-registry'), REGISTRY_SERVER);
+  });
+}
+
 await main(async () => {
   await installPackages(
     CLIENTS,
@@ -53,4 +66,5 @@ await main(async () => {
   );
   await installFromConda('Python', 'office-python', PYTHON_PACKAGES);
   await installFromConda('Icarus Verilog', 'icarus', ICARUS_PACKAGES);
+  await unpackRegistryServer();
 });

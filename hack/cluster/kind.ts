@@ -54,10 +54,20 @@ export const kind: Provider = {
     return run(inspect);
   },
 
-  async buildAndLoad(build) {
-    await step(`Building ${build.reference}`, async () => {
-      await run(['docker', 'build', ...buildFlags(build), `--label=${BUILT_HERE}`, '.']);
-      await run(['kind', 'load', 'docker-image', ...NAMED, build.reference]);
-    });
+  async build(build) {
+    const command = ['docker', 'build', ...buildFlags(build), `--label=${BUILT_HERE}`, '.'];
+    await step(`Building ${build.reference}`, () => run(command));
+  },
+
+  async load(reference) {
+    await run(['kind', 'load', 'docker-image', ...NAMED, reference]);
+  },
+
+  async push(reference, destination) {
+    await run(['docker', 'tag', reference, destination]);
+    const output = await run(['docker', 'push', destination]);
+    const digest = /digest: (sha256:[0-9a-f]{64})/.exec(output)?.[1];
+    if (!digest) throw new Error(`Docker named no digest for ${destination}:\n${output}`);
+    return digest;
   },
 };

@@ -22,7 +22,7 @@ export interface Build {
   baseImages: string[];
 }
 
-/** A way to run a one-node cluster and to get images into it. */
+/** A way to run a one-node cluster and to build images. */
 export interface Provider {
   /** Leaves a usable cluster and its kubeconfig, whatever state it finds. */
   up(): Promise<void>;
@@ -36,7 +36,12 @@ export interface Provider {
   supplyExampleImages?(): Promise<void>;
   /** Changes whenever the base image does. */
   baseImageVersion(name: string): Promise<string>;
-  buildAndLoad(build: Build): Promise<void>;
+  /** Needs no running cluster. */
+  build(build: Build): Promise<void>;
+  /** Gives the node an image that has been built. */
+  load(reference: string): Promise<void>;
+  /** Sends one to a registry, with the credentials of `docker login`, and returns its digest there. */
+  push(reference: string, destination: string): Promise<string>;
 }
 
 export function buildFlags({ reference, dockerfile, target }: Omit<Build, 'baseImages'>): Command {

@@ -39,6 +39,18 @@ export const TEST_IMAGES: readonly Image[] = [
   { name: 'seaweedfs', value: 'seaweedfs', dockerfile: 'test/images/seaweedfs.Dockerfile' },
 ];
 
+/** No name means all of `IMAGES`. */
+export function imagesNamed(names: readonly string[], known: readonly Image[]): readonly Image[] {
+  if (names.length === 0) return IMAGES;
+  return names.map((name) => {
+    const image = known.find((candidate) => candidate.name === name);
+    if (image) return image;
+    throw new Error(
+      `There is no image "${name}". Choose from: ${known.map((each) => each.name).join(', ')}.`,
+    );
+  });
+}
+
 /** Builds and loads those images that the node lacks. Returns the references of all, by chart value. */
 export async function ensureImages(
   provider: Provider,
@@ -48,7 +60,10 @@ export async function ensureImages(
   const references: Record<string, string> = {};
   for (const image of images) {
     const build = await plan(provider, image);
-    if (!loaded.has(build.reference)) await provider.buildAndLoad(build);
+    if (!loaded.has(build.reference)) {
+      await provider.build(build);
+      await provider.load(build.reference);
+    }
     references[image.value] = build.reference;
   }
   return references;
@@ -59,7 +74,7 @@ export async function loadedImages(provider: Provider): Promise<Set<string>> {
   return new Set(list.split('\n'));
 }
 
-async function plan(provider: Provider, { name, dockerfile, target }: Image): Promise<Build> {
+export async function plan(provider: Provider, { name, dockerfile, target }: Image): Promise<Build> {
   const { instructions, files, baseImages } = inputsOf(
     await readFile(join(ROOT, dockerfile), 'utf8'),
     target,

@@ -1,8 +1,9 @@
 // Builds images without a Docker engine, in a store of this clone's own.
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buildFlags, type Build } from '../cluster/provider.ts';
+import { needsTls } from '../images/registry.ts';
 import { STATE } from '../lib/paths.ts';
 import { run, type Command } from '../lib/run.ts';
 
@@ -32,16 +33,25 @@ export function buildah(...words: Command): Promise<string> {
   ]);
 }
 
-/** Adds only the layers that the OCI layout lacks. `buildah push` would compress every layer anew. */
-export async function exportToLayout(reference: string, layout: string): Promise<void> {
+export function hasImage(reference: string): Promise<boolean> {
+  return buildah('inspect', '--type=image', reference).then(Boolean, () => false);
+}
+
+async function copyImage(reference: string, destination: string, flags: Command): Promise<void> {
   const source = `containers-storage:[overlay@${STORE}+${RUN_ROOT}]${reference}`;
-  await runInPrivateStore([
-    'skopeo',
-    'copy',
-    '--dest-oci-accept-uncompressed-layers',
-    source,
-    `oci:${layout}:${reference}`,
-  ]);
+  await runInPrivateStore(['skopeo', 'copy', '--quiet', ...flags, source, destination]);
+}
+
+/** Adds only the layers that the OCI layout lacks. `buildah push` would compress every layer anew. */
+export function exportToLayout(reference: string, layout: string): Promise<void> {
+  return copyImage(reference, `oci:${layout}:${reference}`, ['--dest-oci-accept-uncompressed-layers']);
+}
+
+export async function pushImage(reference: string, destination: string): Promise<string> {
+  const digestFile = join(HOME, 'digest');
+  const flags = [`--digestfile=${digestFile}`, `--dest-tls-verify=${needsTls(destination)}`];
+  await copyImage(reference, `docker://${destination}`, flags);
+  return readFile(digestFile, 'utf8');
 }
 
 export async function buildImage(build: Omit<Build, 'baseImages'>, context: string): Promise<void> {

@@ -36,15 +36,14 @@ const CONDA_PACKAGES = [
   `coredns=${COREDNS_VERSION}`,
 ];
 
-export async function installPrerequisites(): Promise<void> {
+export async function installSystemPackages(): Promise<void> {
   await installPackages(
     SYSTEM_PACKAGES,
     () => 'No Docker engine answers, and this is not Debian. Install and start Docker.',
   );
-  await installNodeTools();
 }
 
-async function installNodeTools(): Promise<void> {
+export async function installNodeTools(): Promise<void> {
   const stamp = join(NODE_TOOLS, 'stamp');
   const wanted = [...CONDA_PACKAGES, DEBIAN_SUITE].join(' ');
   if ((await readIfPresent(stamp)) === wanted) return;

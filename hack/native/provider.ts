@@ -7,13 +7,13 @@ import { ROOT } from '../lib/paths.ts';
 import { step } from '../lib/progress.ts';
 import { run, succeeds, type Command } from '../lib/run.ts';
 import { waitUntil } from '../lib/wait.ts';
-import { buildImage } from './buildah.ts';
+import { buildImage, hasImage, pushImage } from './buildah.ts';
 import { writeConfig } from './config.ts';
 import { writeCredentials } from './credentials.ts';
 import { LOGS } from './layout.ts';
 import { loadAsIfPulled, loadImage } from './load.ts';
 import { findInit, INIT_LOG, inNode, startNode, stopNode } from './node.ts';
-import { installPrerequisites } from './prerequisites.ts';
+import { installNodeTools, installSystemPackages } from './prerequisites.ts';
 import { COREDNS_IMAGE, ensureStandIn, EXAMPLE_IMAGES, PAUSE_IMAGE, standInVersion } from './stand-ins.ts';
 
 const SYSTEM_IMAGES = [PAUSE_IMAGE, COREDNS_IMAGE];
@@ -34,7 +34,8 @@ const DNS_READY = [
 /** Upstream Kubernetes as plain processes, for root on Debian where there is no Docker engine. */
 export const native: Provider = {
   async up() {
-    await installPrerequisites();
+    await installSystemPackages();
+    await installNodeTools();
     if ((await findInit()) !== undefined) return furnish();
     for (const image of SYSTEM_IMAGES) await ensureStandIn(image);
     await step('Starting Kubernetes', async () => {
@@ -56,13 +57,14 @@ export const native: Provider = {
   },
   baseImageVersion: async (name) => standInVersion(name),
 
-  async buildAndLoad(build) {
+  async build(build) {
+    await installSystemPackages();
+    if (await hasImage(build.reference)) return;
     for (const base of build.baseImages) await ensureStandIn(base);
-    await step(`Building ${build.reference}`, async () => {
-      await buildImage(build, ROOT);
-      await loadImage(build.reference);
-    });
+    await step(`Building ${build.reference}`, () => buildImage(build, ROOT));
   },
+  load: loadImage,
+  push: pushImage,
 };
 
 async function start(): Promise<void> {

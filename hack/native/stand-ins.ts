@@ -6,7 +6,7 @@ import { fingerprint } from '../lib/fingerprint.ts';
 import { STATE } from '../lib/paths.ts';
 import { step } from '../lib/progress.ts';
 import { locate, run } from '../lib/run.ts';
-import { buildah, buildImage } from './buildah.ts';
+import { buildah, buildImage, hasImage } from './buildah.ts';
 import { nodeTool } from './layout.ts';
 import { COREDNS_VERSION, DEBIAN_SUITE } from './prerequisites.ts';
 
@@ -80,7 +80,7 @@ export function standInVersion(name: string): string {
 export async function ensureStandIn(name: string): Promise<void> {
   const standIn = standInFor(name);
   const reference = `localhost/stand-in:${standInVersion(name)}`;
-  if (await buildah('inspect', '--type=image', reference).catch(() => false)) return;
+  if (await hasImage(reference)) return;
   for (const base of standIn.baseImages) await ensureStandIn(base);
   await step(`Making a stand-in for ${name}`, async () => {
     await using context = await mkdtempDisposable(join(STATE, 'context-'));

@@ -1,9 +1,12 @@
-// A fresh release with default values, and what happens to Rollouts when its services fail.
+// A fresh release of the packaged chart, from a registry with a password, and what happens to Rollouts when its services fail.
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { requireProvider } from '../../hack/cluster/choose.ts';
+import { native } from '../../hack/native/provider.ts';
 import { fetchRows } from '../../operator/client/evals.ts';
 import { SECRETS } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
 import { signalContainer } from '../support/node.ts';
+import { Registry } from '../support/registry.ts';
 import { Release } from '../support/release.ts';
 import { RIGHT_DFF, write } from '../support/rollouts.ts';
 import { kube, Site } from '../support/site.ts';
@@ -11,6 +14,10 @@ import { witness } from '../support/witness.ts';
 
 const release = new Release('fresh');
 const other = new Site(`${release.namespace}-other`, release.system, release.release);
+// Only the native cluster's node can run this machine's registry server.
+const registry = (await requireProvider()) === native ? await Registry.start() : undefined;
+const PUSHED = ['grader', 'services', 'verilog', 'verilog-sandbox'];
+
 beforeAll(async () => {
   await release.kubectl(['create', 'namespace', release.namespace]);
   await release.kubectl([
@@ -19,10 +26,20 @@ beforeAll(async () => {
     release.namespace,
     'pod-security.kubernetes.io/enforce=restricted',
   ]);
+  if (registry) {
+    await release.kubectl([
+      'create',
+      'secret',
+      'docker-registry',
+      'pull',
+      `--from-file=.dockerconfigjson=${registry.login}`,
+    ]);
+    release.chart = [await registry.push(PUSHED), '--set=images.pullSecrets={pull}'];
+  }
   await release.install();
 });
 afterEach(() => release.tidy());
-afterAll(() => release.remove());
+afterAll(() => release.remove().finally(() => registry?.stop()));
 
 async function startSolved(spec = {}) {
   const rollout = await release.start(spec);
@@ -34,6 +51,15 @@ describe('the chart', () => {
   test('keeps no pod warm, and passes helm test at the restricted Pod Security level', async () => {
     expect(await release.podsOf('verilog')).toEqual([]);
     expect((await release.helm('test')).stdout).toMatch(/Phase: +Succeeded/);
+  });
+
+  (registry ? test : test.skip)('has pulled each image by its digest, which takes the password', async () => {
+    const events = await release.kubectl(['get', 'events', '--field-selector=reason=Pulled']);
+    const pulls = events.matchAll(/Successfully pulled image "(.*)\/(.*):.*@sha256:\w{64}"/g);
+    expect(new Set([...pulls].map(([, from, name]) => `${from}/${name}`))).toEqual(
+      new Set(PUSHED.map((name) => `${registry!.name}/${name}`)),
+    );
+    expect((await fetch(`http://${registry!.host}/v2/`)).status).toBe(401);
   });
 
   test('an upgrade keeps the keys and a running Rollout', async () => {

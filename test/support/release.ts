@@ -6,6 +6,9 @@ import { kube, Site } from './site.ts';
 
 /** A release of its own, in a namespace of its own, for tests that break things. */
 export class Release extends Site {
+  /** Helm's arguments for the chart and its images. */
+  chart = ['charts/rollyard', '-f', '.local/images.yaml'];
+
   constructor(name: string) {
     const namespace = `${name}-${Date.now().toString(36)}`;
     super(namespace, namespace, `${name}-rollyard`);
@@ -16,10 +19,9 @@ export class Release extends Site {
   }
 
   async install(values: object = {}) {
-    const files = ['-f', '.local/images.yaml', '-f', '-'];
     await this.helm(
       'upgrade',
-      ['charts/rollyard', '--install', '--create-namespace', '--wait', ...files],
+      [...this.chart, '--install', '--create-namespace', '--wait', '-f', '-'],
       JSON.stringify(values),
     );
   }
