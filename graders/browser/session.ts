@@ -1,3 +1,4 @@
+import { FORMAT_VERSIONS } from '../../operator/api/formats.ts';
 import type { Files } from '../grader.ts';
 import { EventLog } from './event-log.ts';
 import { gameActionSchema, nearlyWonGame, newGame, play } from './game.ts';
@@ -17,7 +18,7 @@ export class Session {
   constructor(goal: Goal, seed: number) {
     this.#random = seededRandom(seed);
     this.#state = firstState(goal, this.#random);
-    this.#events.record({ type: 'start', state: this.#state });
+    this.#events.record({ type: 'start', version: FORMAT_VERSIONS['event log'], state: this.#state });
   }
 
   get state(): AppState {

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { FORMAT_VERSIONS, requireKnownVersion } from '../../operator/api/formats.ts';
+import { messageOf } from '../../operator/api/http.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Files } from '../grader.ts';
 import { gameSchema } from './game.ts';
@@ -7,21 +9,22 @@ import { todoListSchema } from './todo.ts';
 
 const STATE_FILE = 'state.json';
 
-const fileSchema = z.object({
-  version: z.literal(1),
-  state: z.discriminatedUnion('app', [gameSchema, todoListSchema]),
-});
+const stateSchema = z.discriminatedUnion('app', [gameSchema, todoListSchema]);
 
 export function submissionOf(state: AppState): Files {
-  const file: z.infer<typeof fileSchema> = { version: 1, state };
+  const file = { version: FORMAT_VERSIONS['browser submission'], state };
   return new Map([[STATE_FILE, Buffer.from(JSON.stringify(file))]]);
 }
 
 /** Only the grader writes this file, so a bad one is never the agent's doing. */
 export function stateIn(submission: Files): AppState {
   try {
-    return fileSchema.parse(JSON.parse(String(submission.get(STATE_FILE))), { jitless: true }).state;
+    const { version, state } = JSON.parse(String(submission.get(STATE_FILE))) as Record<string, unknown>;
+    requireKnownVersion('browser submission', version);
+    return stateSchema.parse(state, { jitless: true });
   } catch (cause) {
-    throw new Fault('GraderError', `The submission has no valid ${STATE_FILE} of version 1.`, { cause });
+    throw new Fault('GraderError', `The submission has no valid ${STATE_FILE}. ${messageOf(cause)}`, {
+      cause,
+    });
   }
 }

@@ -1,5 +1,6 @@
 // What an office Task must bring: its options, its rubric and its check script.
 import * as z from 'zod';
+import { FORMAT_VERSIONS, objectionToVersion } from '../../operator/api/formats.ts';
 import { messageOf } from '../../operator/api/http.ts';
 import { MAX_QUESTIONS } from '../../operator/api/judge.ts';
 import { Fault, MAX_NESTED_SUBSCORES } from '../../operator/api/result.ts';
@@ -41,7 +42,9 @@ function named<T>(value: z.ZodType<T>, least: number, most: number): z.ZodType<R
 
 const rubricSchema = z
   .strictObject({
-    version: z.literal(1).optional(),
+    version: z
+      .literal(FORMAT_VERSIONS.rubric, { error: ({ input }) => objectionToVersion('rubric', input) })
+      .optional(),
     checksShare: share.default(1),
     fabricationCap: share.default(0.3),
     checks: named(weight, 1, MAX_NESTED_SUBSCORES),

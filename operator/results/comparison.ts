@@ -1,5 +1,6 @@
 // Two Evals, A and B, over the Tasks that both have graded. Every difference is B − A.
 import jStat from 'jstat';
+import { FORMAT_VERSIONS } from '../api/formats.ts';
 import type { Plan, Row } from './ledger.ts';
 import { mean, rewardsOf, rounded, standardError } from './summary.ts';
 
@@ -34,6 +35,7 @@ export interface Overall extends Tally, Interval {
 }
 
 export interface Comparison {
+  version: typeof FORMAT_VERSIONS.results;
   a: string;
   b: string;
   tasks: Line[];
@@ -151,5 +153,13 @@ export function compare(a: Side, b: Side): Comparison {
     warnings.push(
       'Every pair differs by the same amount, so the interval has no width and understates the doubt.',
     );
-  return { a: a.name, b: b.name, tasks: shared.map(lineOf), overall, leftOut, warnings };
+  return {
+    version: FORMAT_VERSIONS.results,
+    a: a.name,
+    b: b.name,
+    tasks: shared.map(lineOf),
+    overall,
+    leftOut,
+    warnings,
+  };
 }

@@ -1,4 +1,5 @@
 // Rows as other programs take them: the same plain columns in each, and null where there is no value.
+import { FORMAT_VERSIONS } from '../api/formats.ts';
 import type { Row } from './ledger.ts';
 
 export const COLUMNS = [
@@ -19,6 +20,7 @@ export const COLUMNS = [
   'seconds',
   'stop',
   'rollout',
+  'version',
 ] as const;
 
 export type FlatRow = Record<(typeof COLUMNS)[number], string | number | boolean | null>;
@@ -30,7 +32,7 @@ export function inOrder(rows: readonly Row[]): Row[] {
 
 export function flatten(rows: readonly Row[]): FlatRow[] {
   return inOrder(rows).map((row) => {
-    const values = { ...row, ...row.usage, rollout: row.rollout?.name };
+    const values = { ...row, ...row.usage, rollout: row.rollout?.name, version: FORMAT_VERSIONS.results };
     return Object.fromEntries(COLUMNS.map((column) => [column, values[column] ?? null])) as FlatRow;
   });
 }

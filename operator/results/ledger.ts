@@ -1,9 +1,10 @@
 // An Eval's results. They live in the store, and a write to its status commits them.
 import { NO_USAGE, type Stop, type Usage } from '../api/agent.ts';
 import type { LedgerIndex } from '../api/eval.ts';
+import { FORMAT_VERSIONS, requireKnownVersion } from '../api/formats.ts';
 import type { Artifacts, Regrade, RolloutStatus } from '../api/rollout.ts';
 
-export const LEDGER_FORMAT = 1;
+export const LEDGER_FORMAT = FORMAT_VERSIONS.ledger;
 
 export interface RolloutId {
   name: string;
@@ -11,10 +12,9 @@ export interface RolloutId {
 }
 
 /** One attempt, as far as it has got. */
-export interface Row extends Pick<
-  RolloutStatus,
-  'phase' | 'reason' | 'message' | 'reward' | 'passed' | 'seed'
-> {
+export interface Row extends Pick<RolloutStatus, 'reason' | 'message' | 'reward' | 'passed' | 'seed'> {
+  /** Running is for an attempt whose Rollout the ledger does not have yet. */
+  phase: RolloutStatus['phase'] | 'Running';
   task: string;
   /** From 1. */
   attempt: number;
@@ -99,8 +99,7 @@ export async function readLedger(
 ): Promise<Ledger> {
   const digests = [index.plan, ...index.segments.map(({ digest }) => digest)];
   const [plan, ...segments] = (await Promise.all(digests.map(read))) as [Plan, ...Segment[]];
-  if ([plan, ...segments].some(({ version }) => version !== LEDGER_FORMAT))
-    throw new Error('These results were written by a newer Rollyard.');
+  for (const { version } of [plan, ...segments]) requireKnownVersion('ledger', version);
   return new Ledger(
     plan,
     segments.flatMap(({ entries }) => entries),

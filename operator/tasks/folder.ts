@@ -83,6 +83,9 @@ function soundPartOf(
   mistakes: Mistakes,
 ): { sound: TaskSettings; faulty: PropertyKey[] } {
   const found = mistakesIn(settingsSchema.safeParse(value).error);
+  // A later format's other keys would all seem to be mistakes.
+  const unknownFormat = found.find(({ path }) => path[0] === 'version');
+  if (unknownFormat) throw new Error(explain(unknownFormat));
   const faulty = found.flatMap(({ path }) => path.slice(0, 1));
   const lines = found.map(explain);
   // Without these, everything else would seem to be missing.

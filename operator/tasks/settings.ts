@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MAX_SERVICES, serviceSchema } from '../api/container.ts';
 import { objectName } from '../api/fields.ts';
+import { FORMAT_VERSIONS, objectionToVersion } from '../api/formats.ts';
 import { taskSpecSchema, wrongAnswerSchema } from '../api/task.ts';
 
 const { environment, image, prompt, args, timeoutSeconds, solve, answer, grader } = taskSpecSchema.shape;
@@ -15,7 +16,11 @@ const neighbour = z
 /** What `task.yaml` may say. A folder that extends another need not repeat any of it. */
 export const settingsSchema = z
   .strictObject({
-    version: z.literal(1).describe("The folder's format."),
+    version: z
+      .literal(FORMAT_VERSIONS['task folder'], {
+        error: ({ input }) => objectionToVersion('task folder', input),
+      })
+      .describe("The folder's format. Without it, 1."),
     extends: neighbour.describe('A task folder, whose keys and files apply unless this one has its own.'),
     labels: z.record(z.string(), z.string()).describe('Labels for the Task.'),
     environment,

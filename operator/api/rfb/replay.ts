@@ -4,10 +4,10 @@
 //   frames  u32 time, u32 length, an RFB FramebufferUpdate in PIXEL_FORMAT
 //
 // The first frame is the whole screen. All share ZRLE's one zlib stream, so they decode only in order.
+import { FORMAT_VERSIONS, requireKnownVersion } from '../formats.ts';
 import { u16, u32, utf8, type Size } from './wire.ts';
 
 const MAGIC = utf8('RYRP');
-const FORMAT_VERSION = 1;
 const HEADER_BYTES = 14;
 const FRAME_HEADER_BYTES = 8;
 
@@ -52,7 +52,7 @@ export class ReplayWriter {
   finish({ cut, width, height, durationMs }: Summary): Uint8Array {
     this.#bytes.set([
       ...MAGIC,
-      FORMAT_VERSION,
+      FORMAT_VERSIONS.replay,
       Number(cut),
       ...u16(width),
       ...u16(height),
@@ -66,9 +66,7 @@ export function parseReplay(bytes: Uint8Array): Replay {
   if (bytes.length < HEADER_BYTES || MAGIC.some((byte, index) => bytes[index] !== byte))
     throw new Error('This is not a replay.');
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const version = view.getUint8(4);
-  if (version !== FORMAT_VERSION)
-    throw new Error(`The replay has version ${version}, and this program reads ${FORMAT_VERSION}.`);
+  requireKnownVersion('replay', view.getUint8(4));
 
   const frames: Frame[] = [];
   for (let offset = HEADER_BYTES; offset < bytes.length;) {

@@ -22,6 +22,7 @@ const COMPARISON_COLUMNS = [
   'standardError',
   'low',
   'high',
+  'version',
 ] as const;
 
 function json(value: unknown): string {
@@ -31,7 +32,10 @@ function json(value: unknown): string {
 function attemptTable(rows: readonly FlatRow[]): string {
   const used = COLUMNS.filter((column) => column === 'reward' || rows.some((row) => row[column] !== null));
   // Free text goes last, where its length disturbs nothing.
-  const columns = [...used.filter((column) => column !== 'message'), 'message' as const];
+  const columns = [
+    ...used.filter((column) => column !== 'message' && column !== 'version'),
+    'message' as const,
+  ];
   return table(
     columns.map((column) => column.replace('Tokens', '').toUpperCase()),
     rows.map((row) => columns.map((column) => row[column])),
@@ -81,7 +85,8 @@ function comparisonTable({ a, b, overall }: Comparison, lines: readonly Line[]):
 
 /** The flat formats end with a row for all the Tasks, which alone has the interval. */
 export function formatComparison(comparison: Comparison, format: Format): string {
-  const lines = [...comparison.tasks, { task: ALL_TASKS, ...comparison.overall }];
+  const { tasks, overall, version } = comparison;
+  const lines = [...tasks, { task: ALL_TASKS, ...overall }].map((line) => ({ ...line, version }));
   switch (format) {
     case 'table':
       return `${comparisonTable(comparison, lines)}\n`;

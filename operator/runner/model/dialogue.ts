@@ -1,3 +1,4 @@
+import { FORMAT_VERSIONS } from '../../api/formats.ts';
 import {
   addUsage,
   NO_USAGE,
@@ -64,7 +65,7 @@ export class Dialogue {
 
   async run(prompt: string): Promise<Conclusion> {
     const { agent, tools, trace } = this.#setting;
-    trace.add({ type: 'start', version: 1, agent, tools: tools.map(describeTool) });
+    trace.add({ type: 'start', version: FORMAT_VERSIONS.trace, agent, tools: tools.map(describeTool) });
     this.#tell(prompt);
     const ending = await this.#converse().catch((error: unknown) => this.#endingOf(error));
     const [stop, fault] = ending instanceof Fault ? (['Fault', ending] as const) : [ending];

@@ -55,7 +55,7 @@ test('records the start and each action with its time, and takes none after the 
   session.act({ type: 'newGame' });
   const time = expect.stringMatching(/^\d{4}-.*Z$/);
   expect(eventsOf(session)).toEqual([
-    { time, type: 'start', state },
+    { time, type: 'start', version: 1, state },
     { time, ...left },
   ]);
   expect(session.state).toMatchObject({ moves: 151 });

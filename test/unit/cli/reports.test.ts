@@ -86,9 +86,9 @@ test("in every format, a fault's reward is no number, and a reward of 0 is", () 
       .map((line) => JSON.parse(line)),
   ).toEqual(json);
   expect(formatRows(rows, 'csv')).toBe(`\
-task,attempt,phase,reward,passed,reason,message,judge,tries,seed,steps,inputTokens,cachedTokens,outputTokens,seconds,stop,rollout
-a,1,Failed,,,PodLost,It was PodLost.,,1,0,2,1000,200,50,,,r
-b,1,Graded,0,false,Submitted,,,1,0,2,1000,200,50,,,r
+task,attempt,phase,reward,passed,reason,message,judge,tries,seed,steps,inputTokens,cachedTokens,outputTokens,seconds,stop,rollout,version
+a,1,Failed,,,PodLost,It was PodLost.,,1,0,2,1000,200,50,,,r,1
+b,1,Graded,0,false,Submitted,,,1,0,2,1000,200,50,,,r,1
 `);
   expect(formatRows(rows, 'table')).toBe(`\
 TASK  ATTEMPT  PHASE   REWARD  PASSED  REASON     TRIES  SEED  STEPS  INPUT  CACHED  OUTPUT  ROLLOUT  MESSAGE
