@@ -65,9 +65,12 @@ export interface Listed {
 /** Lists the regular files with one of these extensions, at or below some paths of `/workspace`. */
 export type List = (paths: readonly string[], extensions: readonly string[]) => Promise<Listed[]>;
 
+/** The paths under `/workspace` that belong to the submission, or how to find them once the agent is gone. */
+export type Collects = readonly string[] | ((list: List) => Promise<readonly string[]>);
+
 export interface Grading {
-  /** The paths under `/workspace` that belong to the submission, or how to find them once the agent is gone. */
-  collects: readonly string[] | ((list: List) => Promise<readonly string[]>);
+  /** Without it, `freeze` gives the whole submission, and grading does not wait for the agent's processes to end. */
+  collects?: Collects;
   /** Whether the text given at submit belongs to the submission, as `ANSWER_FILE`. */
   takesAnswer?: boolean;
   /** What is staged in `/workspace` besides the visible files. */

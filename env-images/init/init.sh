@@ -17,9 +17,13 @@ list() {
 } >&4 2>/dev/null
 
 hand_over() {
-  # The agent may have locked its own files. find does not follow links.
-  find "${@/#/./}" \( -type d ! -perm -500 -o -type f ! -perm -400 \) -exec chmod u+rX {} \;
-  tar -c -f - --numeric-owner --ignore-failed-read --no-unquote --files-from /dev/null -- "$@" >&6
+  # tar starts meanwhile, and waits for the names.
+  {
+    (($#)) || exit
+    # The agent may have locked its own files. find does not follow links.
+    find "${@/#/./}" \( -type d ! -perm -500 -o -type f ! -perm -400 \) -exec chmod u+rX {} \;
+    printf '%s\0' "$@"
+  } | tar -c -f - --numeric-owner --ignore-failed-read --null --files-from - >&6
   echo "$?" >&4
   exec 6>&-
 } 2>/dev/null

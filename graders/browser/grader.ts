@@ -62,7 +62,6 @@ export class BrowserGrader implements Grader {
     // If this times out, the pod is at fault and not the Task, so the Rollout gets another pod.
     await this.#pages.show(session, AbortSignal.timeout(SHOW_MS));
     return {
-      collects: [],
       freeze: async ({ inTime }) => {
         if (inTime) await this.#pages.drain(AbortSignal.timeout(DRAIN_MS));
         return session.end();

@@ -1,7 +1,15 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { KiB } from '../../operator/api/limits.ts';
+import { Shells } from './shells.ts';
 
-export const MAX_OUTPUT_BYTES = 16 * 2 ** 10;
+export const MAX_OUTPUT_BYTES = 16 * KiB;
+
+// The soft CPU limit sends SIGXCPU, which names the cause. The hard one cannot be ignored.
+export const SHELLS = new Shells(`
+cd -- "$1" && ulimit -c 0 -t "$(($2 + 1))" -v "$3" -f "$4" && ulimit -S -t "$2" || exit
+[ "$5" = keep ] || exec &>/dev/null
+shift 5
+until [ "$1" = -- ]; do export "$1"; shift; done
+exec "$@" </dev/null`);
 
 export interface Limits {
   /** For each process. Unlike the wall clock, this does not run faster on a busy node. */
@@ -15,7 +23,7 @@ export interface Limits {
 export interface Command {
   argv: readonly string[];
   cwd: string;
-  /** Added to an environment that has only `PATH`, and `TMPDIR` set to `cwd`. */
+  /** Added to an environment that has only the shell's own variables, `PATH`, and `TMPDIR` set to `cwd`. */
   env?: Record<string, string>;
   limits: Limits;
   output: 'keep' | 'discard';
@@ -29,13 +37,16 @@ export interface Run {
 
 /** Runs a program that a submission controls, and kills whatever it leaves in its process group. */
 export async function runLimited({ argv, cwd, env, limits, output }: Command): Promise<Run> {
-  const sink = output === 'keep' ? 'pipe' : 'ignore';
-  const child = spawn('prlimit', [...prlimitFlags(limits), '--', ...argv], {
+  const { cpuSeconds, memoryBytes, fileBytes } = limits;
+  const variables = Object.entries({ TMPDIR: cwd, ...env }).map(([name, value]) => `${name}=${value}`);
+  const { child, closed } = SHELLS.run([
     cwd,
-    env: { PATH: process.env['PATH'], TMPDIR: cwd, ...env },
-    stdio: ['ignore', sink, sink],
-    detached: true,
-  });
+    ...[cpuSeconds, memoryBytes / KiB, fileBytes / KiB].map(String),
+    output,
+    ...variables,
+    '--',
+    ...argv,
+  ]);
 
   let kept = Buffer.alloc(0);
   const keep = (chunk: Buffer): void => {
@@ -52,17 +63,12 @@ export async function runLimited({ argv, cwd, env, limits, output }: Command): P
   child.once('exit', () => killGroup(child.pid));
 
   try {
-    await once(child, 'close');
+    await closed;
   } finally {
     clearTimeout(timer);
   }
   if (overdue || child.signalCode === 'SIGXCPU') return { ending: 'timedOut', output: kept.toString() };
   return { ending: child.exitCode === 0 ? 'succeeded' : 'failed', output: kept.toString() };
-}
-
-function prlimitFlags({ cpuSeconds, memoryBytes, fileBytes }: Limits): string[] {
-  // The soft CPU limit sends SIGXCPU, which names the cause. The hard one cannot be ignored.
-  return [`--cpu=${cpuSeconds}:${cpuSeconds + 1}`, `--as=${memoryBytes}`, `--fsize=${fileBytes}`, '--core=0'];
 }
 
 export function killGroup(leader: number | undefined): void {

@@ -20,6 +20,11 @@ export class ApiServer {
     return this.#request({ path: '/version', timeoutMs: 1_000 });
   }
 
+  /** The connection does not outlast a long episode, whose result should not wait for a handshake. */
+  reconnect(): void {
+    if (Object.keys(this.#agent.freeSockets).length === 0) this.ping().catch(() => {});
+  }
+
   writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void> {
     const path = `${pathOf(ROLLOUTS, rollout)}/status`;
     const headers = { 'content-type': 'application/merge-patch+json' };

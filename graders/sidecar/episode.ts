@@ -84,6 +84,7 @@ export class Episode {
   async run(cutOff: () => void): Promise<void> {
     const ending = await this.#ending.promise;
     cutOff();
+    this.#pod.prepareToWrite();
     const { rollout, gradingTimeoutSeconds } = this.#assignment;
     const history = { createdAt: rollout.createdAt, gradingAt: new Date().toISOString() };
     this.#deadlineMs = Date.now() + gradingTimeoutSeconds * 1000;
@@ -120,10 +121,7 @@ export class Episode {
     const { sandbox } = this.#pod;
     try {
       const files = this.#earlierSubmission ?? (await this.#collect(ending));
-      this.#upload(
-        'submission',
-        await buffer(archive([...files].map(([path, content]) => ({ path, content })))),
-      );
+      this.#upload('submission', buffer(archive([...files].map(([path, content]) => ({ path, content })))));
       this.#exposure.toSubmission = canGrade(this.#pod);
       const tools = { sandbox, deadlineMs: this.#deadlineMs, log: (line: string) => this.#log.write(line) };
       return await Promise.race([
@@ -141,7 +139,7 @@ export class Episode {
 
   async #collect(ending: Ending): Promise<Files> {
     const held = await this.#stopRecording(ending === 'Submitted');
-    const files = new Map([...(await this.#takeSnapshot()), ...held]);
+    const files = new Map([...(await this.#takeSnapshot(ending)), ...held]);
     if (this.#grading.takesAnswer) files.set(ANSWER_FILE, Buffer.from(this.#answer ?? ''));
     if (ending === 'TimedOut') await this.#checkClockWasFair();
     return files;
@@ -149,16 +147,24 @@ export class Episode {
 
   /** Resolves with the part of the submission that the grader holds. The desktop must still be up. */
   async #stopRecording(inTime: boolean): Promise<Files> {
-    const frozen = await this.#grading.freeze?.({ inTime });
-    const { screenshot, replay } = (await this.#pod.screen?.finish()) ?? {};
+    const freezing = this.#grading.freeze?.({ inTime });
+    const { screenshot, replay } = (await this.#pod.screen?.finish(freezing)) ?? {};
+    const frozen = await freezing;
     this.#upload('events', frozen?.events);
     this.#upload('screenshot', screenshot);
     this.#upload('replay', replay);
     return frozen?.submission ?? new Map();
   }
 
-  async #takeSnapshot(): Promise<Files> {
-    const snapshot = await within(HAND_OVER_MS, this.#pod.workspace.handOver(this.#grading.collects));
+  async #takeSnapshot(ending: Ending): Promise<Files> {
+    const { workspace } = this.#pod;
+    const { collects } = this.#grading;
+    if (!collects && ending === 'Submitted') {
+      // Nothing that runs there matters any more, and a browser's end takes longer than its grading.
+      workspace.stop(QUICK_GRADE_MS);
+      return new Map();
+    }
+    const snapshot = await within(HAND_OVER_MS, workspace.handOver(collects ?? []));
     if (!snapshot)
       throw new SubmissionRejected(`The workspace was not handed over in ${HAND_OVER_MS / 1000} s.`);
     for (const path of snapshot.ignored)
@@ -182,9 +188,13 @@ export class Episode {
   }
 
   /** Goes on while the submission is graded. `#storeResults` hears how it went. */
-  #upload(name: keyof Artifacts, content: Buffer | undefined, forMs = this.#remainingMs()): void {
+  #upload(
+    name: keyof Artifacts,
+    content: Buffer | Promise<Buffer> | undefined,
+    forMs = this.#remainingMs(),
+  ): void {
     if (!content) return;
-    const upload = this.#store.upload(content, forMs);
+    const upload = Promise.resolve(content).then((bytes) => this.#store.upload(bytes, forMs));
     upload.catch(() => {});
     this.#uploads.set(name, upload);
   }

@@ -17,6 +17,7 @@ export interface Pod {
   rooms?: Rooms;
   screen?: Screen;
   reachGateway(): Promise<void>;
+  prepareToWrite(): void;
   storeFor(assignment: Assignment): Store;
   judgeFor(assignment: Assignment): Promise<Judge | undefined>;
   writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void>;

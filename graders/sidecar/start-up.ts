@@ -98,6 +98,7 @@ export async function startUp(
     rooms,
     screen: capabilities.includes('rfb') ? await connectScreen(LOOPBACK_PORTS.rfb, { replay }) : undefined,
     reachGateway,
+    prepareToWrite: () => api.reconnect(),
     storeFor: (assignment) => storeFor(gateway, assignment),
     judgeFor: (assignment) => judgeFor(gateway, assignment),
     writeStatus: (rollout, status) => api.writeStatus(rollout, status),

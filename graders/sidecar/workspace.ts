@@ -2,7 +2,7 @@
 // The sidecar has no view of /workspace, so no link in it can lead to the sidecar's own files.
 import type { Readable } from 'node:stream';
 import { MOUNTS } from '../../operator/api/sidecar.ts';
-import type { Grading, List } from '../grader.ts';
+import type { Collects, List } from '../grader.ts';
 import { connectInit, openPipe } from './pipes.ts';
 import { readSnapshot, SubmissionRejected, type Snapshot } from './snapshot.ts';
 
@@ -11,12 +11,15 @@ export class EnvironmentGone extends Error {}
 export interface Workspace {
   /** Unpacks a tar stream in /workspace, as the agent's user. Resolves with whether that worked. */
   stage(archive: Readable): Promise<boolean>;
-  /** Kills every process of the agent's, then reads the submission. */
-  handOver(collects: Grading['collects']): Promise<Snapshot>;
+  /** Throws if the container is gone. Otherwise it has every process of the agent's killed, after a pause. */
+  stop(afterMs: number): void;
+  /** Kills them at once, and then reads the submission. */
+  handOver(collects: Collects): Promise<Snapshot>;
 }
 
 export async function connectWorkspace(): Promise<Workspace> {
-  const { ask, reply } = await connectInit(MOUNTS.env, EnvironmentGone);
+  const init = await connectInit(MOUNTS.env, EnvironmentGone);
+  const { ask, reply } = init;
   const staging = await openPipe(MOUNTS.env, 'staging', 'write');
   const snapshot = await openPipe(MOUNTS.env, 'snapshot', 'read');
   const working = await openPipe(MOUNTS.env, 'working', 'write');
@@ -43,6 +46,11 @@ export async function connectWorkspace(): Promise<Workspace> {
         archive.on('error', reject).pipe(staging);
         tarSucceeded().then(resolve, reject);
       });
+    },
+
+    stop(afterMs) {
+      if (!init.connected) throw new EnvironmentGone('The container is gone.');
+      setTimeout(() => working.destroy(), afterMs);
     },
 
     async handOver(collects) {

@@ -1,19 +1,19 @@
 import { WebSocket } from 'ws';
 import { digestOf } from '../../operator/api/digest.ts';
 import { cdpPath, TOKEN_HEADER } from '../../operator/api/gateway.ts';
-import { isFinished } from '../../operator/api/rollout.ts';
 import { throughApiServer } from '../../operator/client/route.ts';
 import { kube, site } from '../support/site.ts';
-import { attachToPage, roundTripProgram } from './cdp.ts';
-import { apiFloor, ECHO_POD } from './floor.ts';
+import { attachToPage } from './cdp.ts';
+import { apiFloor, bundled, ECHO_POD } from './floor.ts';
+import { pssOf } from './footprint.ts';
 import { timed, type Row } from './measure.ts';
 import { poolsFor } from './pools.ts';
 
 const PSS_BUDGET_MIB = 350;
-const SUM_PSS = `cat /proc/[0-9]*/smaps_rollup 2>/dev/null | awk '$1 == "Pss:" { sum += $2 } END { print sum / 1024 }'`;
+const TOKEN = 'bench';
 
 export async function browserRows(): Promise<Record<string, Row>> {
-  const { warm, cold, rollout, quiet, start, withRollout } = await poolsFor('2048-reach-256');
+  const { warm, cold, quiet, start, submit, withRollout } = await poolsFor('2048-reach-256');
   const route = throughApiServer(kube, site.namespace);
   const floor = await apiFloor();
 
@@ -36,8 +36,33 @@ export async function browserRows(): Promise<Record<string, Row>> {
     return ms;
   }
 
-  const inPod = async (pod: string[], command: string[], input?: string) =>
-    Number(await site.kubectl(['exec', '-i', ...pod, '--', ...command], input));
+  const probe = await bundled('test/bench/probe.ts');
+
+  /** From another pod through the gateway, and then from the sidecar's container over loopback. */
+  const againstLoopback = (kind: string): Pick<Row, 'floor' | 'samples' | 'sample'> => ({
+    floor: "the same on the pod's loopback",
+    samples: 3,
+    sample: () =>
+      withRollout(
+        async ({ status: { endpoints, podName } }) => {
+          const [outside, inside] = kind.startsWith('cdp')
+            ? [`${endpoints!.cdp}/json/version`, 'http://127.0.0.1:9222/json/version']
+            : [endpoints!.rfb, 'vnc://127.0.0.1:5900'];
+          const from = async (pod: string[], url: string) =>
+            Number(
+              await site.kubectl(
+                ['exec', '-i', ...pod, '--', 'node', '--input-type=module', '-', kind, url],
+                probe,
+              ),
+            );
+          return [
+            await from([ECHO_POD], `${outside}?token=${TOKEN}`),
+            await from([podName!, '-c', 'grader'], inside),
+          ];
+        },
+        { access: { tokenHash: digestOf(TOKEN) } },
+      ),
+  });
 
   return {
     'browser-start': {
@@ -50,21 +75,18 @@ export async function browserRows(): Promise<Record<string, Row>> {
 
     'browser-cdp': {
       name: 'A CDP round trip through the gateway',
-      floor: "the same on the pod's loopback",
       target: 2.5,
-      samples: 5,
-      sample: () =>
-        withRollout(
-          async ({ status }) => {
-            const from = (pod: string[], url: string) =>
-              inPod(pod, ['node', '--input-type=module'], roundTripProgram(url));
-            return [
-              await from([ECHO_POD], `${status.endpoints!.cdp}/json/version?token=bench`),
-              await from([status.podName!, '-c', 'grader'], 'http://127.0.0.1:9222/json/version'),
-            ];
-          },
-          { access: { tokenHash: digestOf('bench') } },
-        ),
+      ...againstLoopback('cdp-round-trip'),
+    },
+    'cdp-screenshot': {
+      name: 'A screenshot over cdp, through the gateway',
+      target: 1.25,
+      ...againstLoopback('cdp-screenshot'),
+    },
+    'rfb-screenshot': {
+      name: 'A screenshot over rfb, through the gateway',
+      target: 1.25,
+      ...againstLoopback('rfb-screenshot'),
     },
 
     'browser-memory': {
@@ -72,21 +94,18 @@ export async function browserRows(): Promise<Record<string, Row>> {
       floor: 'the budget',
       target: 1,
       samples: 3,
-      sample: () =>
-        withRollout(async ({ status }) => {
-          const pss = (container: string) => inPod([status.podName!, '-c', container], ['sh', '-c', SUM_PSS]);
-          return [(await pss('env')) + (await pss('grader')), PSS_BUDGET_MIB];
-        }),
+      sample: () => withRollout(async (ready) => [pssOf((await site.pod(ready))!), PSS_BUDGET_MIB]),
     },
 
     'browser-grade': {
       name: 'Submit to reward: 2048',
       floor: 'API floor',
+      target: 10,
       samples: 8,
       sample: () =>
         withRollout(async (ready) => {
           const [floorMs] = await timed(floor);
-          const [ms] = await timed(async () => rollout(await site.rollouts.end(ready, 'submit'), isFinished));
+          const [ms] = await timed(() => submit(ready));
           return [ms, floorMs];
         }),
     },

@@ -1,7 +1,4 @@
-/**
- * Attaches to a browser's page, and gives a function that sends it one command. It uses nothing
- * from outside itself, so that its source can also run in a pod.
- */
+/** Attaches to a browser's page, and gives a function that sends it one command. */
 export async function attachToPage(socket) {
   const waiting = new Map();
   socket.onmessage = ({ data }) => {
@@ -20,17 +17,3 @@ export async function attachToPage(socket) {
   const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
   return (method, params = {}) => send(method, params, sessionId);
 }
-
-/** A program that prints the median time of a trivial command, given the URL of a `/json/version`. */
-export const roundTripProgram = (url: string) => `
-  const { webSocketDebuggerUrl } = await (await fetch(${JSON.stringify(url)})).json();
-  const send = await (${String(attachToPage)})(new WebSocket(webSocketDebuggerUrl));
-  const times = [];
-  while (times.length < 1000) {
-    const startedMs = performance.now();
-    await send('Runtime.evaluate', { expression: '1' });
-    times.push(performance.now() - startedMs);
-  }
-  console.log(times.sort((a, b) => a - b)[500]);
-  process.exit(0);
-`;

@@ -7,11 +7,10 @@ import { artifactsOf, GATEWAY_AUDIENCE } from '../../operator/api/gateway.ts';
 import { ROLLOUTS } from '../../operator/api/rollout.ts';
 import { readyStatus } from '../../operator/api/status.ts';
 import { Rollouts } from '../../operator/client/rollouts.ts';
-import { PODS } from '../../operator/kube/resources.ts';
 import { claim } from '../support/objects.ts';
 import { API_KEY, providerServer } from '../support/provider.ts';
 import { kube, site } from '../support/site.ts';
-import { barePods } from './floor.ts';
+import { bareChurnMs, barePods } from './floor.ts';
 import { timed, type Row } from './measure.ts';
 import { poolsFor } from './pools.ts';
 
@@ -26,17 +25,12 @@ export async function evalRows(): Promise<Record<string, Row>> {
     'eval-churn': {
       name: `An Eval of ${CHURN.rollouts} Verilog rollouts, ${CHURN.concurrency} at a time`,
       floor: 'as many bare pods, started and deleted',
-      target: 1.43,
-      samples: 3,
+      target: 1 / 0.7,
+      samples: 1,
       async sample() {
         await quiet();
         const [model] = await site.podsOf(warm);
-        const churn = Array.from(
-          { length: CHURN.rollouts },
-          () => async () => kube.delete(PODS, await startBare(model!)),
-        );
-        const [floor] = await timed(() => new PQueue(CHURN).addAll(churn));
-        await site.kubectl(['wait', '--for=delete', 'pods', '-l', 'bare']);
+        const floor = await bareChurnMs(startBare, model!, CHURN);
         const spec = {
           tasks: [cold],
           agent: { reference: {} },

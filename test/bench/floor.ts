@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { PODS, type Pod } from '../../operator/kube/resources.ts';
 import { kube, site } from '../support/site.ts';
 import { ECHOES } from './echoes.ts';
-import { watching } from './measure.ts';
+import { timed, times, watching } from './measure.ts';
 
 export const ECHO_POD = 'bench-echo';
 
@@ -48,10 +48,10 @@ function manifests(image: string) {
   return JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
 }
 
-/** Starts the watcher in a pod, and resolves with the function that removes it all. */
-export async function startEcho(image: string) {
+/** A program as one text, for a Node in a pod to read from its input. */
+export async function bundled(entry: string) {
   const { outputFiles } = await build({
-    entryPoints: ['test/bench/echo.ts'],
+    entryPoints: [entry],
     bundle: true,
     write: false,
     platform: 'node',
@@ -60,11 +60,16 @@ export async function startEcho(image: string) {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom('/');",
     },
   });
+  return outputFiles[0]!.text;
+}
+
+/** Starts the watcher in a pod, and resolves with the function that removes it all. */
+export async function startEcho(image: string) {
   await site.kubectl(['apply', '-f', '-'], manifests(image));
   await site.kubectl(['wait', '--for=condition=Ready', `pod/${ECHO_POD}`]);
 
   const command = ['-n', site.namespace, 'exec', '-i', ECHO_POD, '--', 'node', '--input-type=module'];
-  const echo = execa('kubectl', command, { input: outputFiles[0]!.text, reject: false });
+  const echo = execa('kubectl', command, { input: await bundled('test/bench/echo.ts'), reject: false });
   await new Promise((resolve, reject) => {
     echo.stdout.once('data', resolve);
     void echo.then(({ stderr }) => reject(new Error(stderr)));
@@ -100,4 +105,19 @@ export async function barePods() {
       ({ status }) => !!status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
     );
   };
+}
+
+export const bareGone = () => site.kubectl(['wait', '--for=delete', 'pods', '-l', 'bare', '--timeout=120s']);
+
+/** How long it takes to start and delete this many bare pods. */
+export async function bareChurnMs(
+  startBare: (model: Pod) => Promise<Pod>,
+  model: Pod,
+  { rollouts, concurrency }: { rollouts: number; concurrency: number },
+) {
+  const [ms] = await timed(() =>
+    times(rollouts, async () => kube.delete(PODS, await startBare(model)), concurrency),
+  );
+  await bareGone();
+  return ms;
 }

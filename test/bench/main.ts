@@ -3,12 +3,15 @@ import { writeFileSync } from 'node:fs';
 import { images } from '../support/provider-pod.ts';
 import { site } from '../support/site.ts';
 import { browserRows } from './browser.ts';
+import { cliRows } from './cli.ts';
 import { dashboardRows } from './dashboard.ts';
 import { evalRows } from './evals.ts';
 import { startEcho } from './floor.ts';
 import { percentile, type Pair, type Row } from './measure.ts';
 import { officeRows } from './office.ts';
 import { scriptRows } from './script.ts';
+import { startRows } from './starts.ts';
+import { throughputRows } from './throughput.ts';
 import { verilogEvalRows } from './verilog-eval.ts';
 import { verilogRows } from './verilog.ts';
 import { waysInRows } from './ways-in.ts';
@@ -16,13 +19,17 @@ import { waysInRows } from './ways-in.ts';
 const RESULTS_FILE = '.local/bench.json';
 const round = (value: number) => Number(value.toPrecision(3));
 
+const verdict = (ratio: number, target?: number) =>
+  target === undefined ? '' : `${round(target)}: ${ratio <= target ? 'met' : 'MISSED'}`;
+
 async function measure(row: Row) {
   // The first sample opens connections and fills caches, for the measure and its floor alike.
-  await row.sample();
+  if (row.samples > 1) await row.sample();
   const pairs: Pair[] = [];
   while (pairs.length < row.samples) pairs.push(await row.sample());
   const [times, floors] = [pairs.map(([ms]) => ms), pairs.map(([, ms]) => ms)];
   const ratio = percentile(times, 0.5) / percentile(floors, 0.5);
+  const p90Ratio = percentile(times, 0.9) / percentile(floors, 0.5);
   return {
     measure: row.name,
     p50: round(percentile(times, 0.5)),
@@ -30,7 +37,8 @@ async function measure(row: Row) {
     floor: row.floor,
     'floor p50': round(percentile(floors, 0.5)),
     ratio: round(ratio),
-    target: row.target === undefined ? '' : `${row.target}: ${ratio <= row.target ? 'met' : 'MISSED'}`,
+    target: verdict(ratio, row.target),
+    ...(row.p90Target && { 'p90 ratio': round(p90Ratio), 'p90 target': verdict(p90Ratio, row.p90Target) }),
   };
 }
 
@@ -39,6 +47,9 @@ const chosen = process.argv.slice(2);
 const results: Record<string, object> = {};
 try {
   for (const rowsOf of [
+    startRows,
+    throughputRows,
+    cliRows,
     verilogRows,
     verilogEvalRows,
     browserRows,
@@ -61,7 +72,7 @@ try {
 } finally {
   await Promise.all([stopEcho(), site.tidy()]);
 }
-console.log('Times are in milliseconds.');
+console.log('Figures are in milliseconds, unless the measure names a unit.');
 console.table(results);
 writeFileSync(RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`);
 process.exit(0);

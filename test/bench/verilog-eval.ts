@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
-import { isFinished, type Rollout } from '../../operator/api/rollout.ts';
+import type { Rollout } from '../../operator/api/rollout.ts';
 import { exec, logIn } from '../../operator/client/shell.ts';
 import { write } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
@@ -48,7 +48,7 @@ async function importAndSync() {
 
 export async function verilogEvalRows(): Promise<Record<string, Row>> {
   const files = await importAndSync();
-  const { rollout, withRollout } = await poolsFor(TASK);
+  const { submit, withRollout } = await poolsFor(TASK);
   const echo = await apiFloor();
 
   return {
@@ -61,9 +61,7 @@ export async function verilogEvalRows(): Promise<Record<string, Row>> {
         withRollout(async (ready) => {
           await write(ready, files);
           const floor = (await timed(echo))[0] + 3 * (await bareRunMs(ready));
-          const [ms, { status }] = await timed(async () =>
-            rollout(await site.rollouts.end(ready, 'submit'), isFinished),
-          );
+          const [ms, { status }] = await timed(() => submit(ready));
           if (status.reward !== 1) throw new Error(`The reference did not score 1: ${status.message}`);
           return [ms, floor];
         }),

@@ -7,7 +7,6 @@ import { within } from '../patience.ts';
 
 const MAX_REPLAY_BYTES = 16 * MiB;
 const FRAME_INTERVAL_MS = 200;
-const ONE_PIXEL = { x: 0, y: 0, width: 1, height: 1 };
 
 function updateOf(rectangles: Rectangle[]): Buffer {
   return Buffer.concat([
@@ -34,7 +33,7 @@ export class Recorder {
   /** Adds the screen as it is now. If the server fails to send that in time, the replay is marked as cut. */
   async stop(limitMs: number): Promise<Buffer | undefined> {
     this.#stopping.abort();
-    if (this.#awaitsUpdate) this.#forceUpdate();
+    if (this.#awaitsUpdate) this.#desktop.forceUpdate();
     const cut = !(await within(limitMs, this.#reachedEnd));
     if (this.#replay.empty) return undefined;
     const bytes = this.#replay.finish({ ...this.#desktop.screen, durationMs: this.#lastFrameMs, cut });
@@ -48,7 +47,7 @@ export class Recorder {
       await sleep(FRAME_INTERVAL_MS, undefined, { signal }).catch(() => {});
       const isLast = signal.aborted;
       this.#desktop.request(this.#replay.empty ? 'all' : 'changes');
-      if (isLast) this.#forceUpdate();
+      if (isLast) this.#desktop.forceUpdate();
 
       this.#awaitsUpdate = true;
       const update = updateOf(await this.#desktop.nextUpdate());
@@ -59,10 +58,5 @@ export class Recorder {
       this.#lastFrameMs = atMs;
       if (isLast) return true;
     }
-  }
-
-  /** Makes the server answer a request for changes even if there are none. */
-  #forceUpdate(): void {
-    this.#desktop.request('all', ONE_PIXEL);
   }
 }

@@ -1,5 +1,5 @@
 import { connect, type Socket } from 'node:net';
-import { Desktop } from '../../../operator/api/rfb/desktop.ts';
+import { Desktop, showsNoChange } from '../../../operator/api/rfb/desktop.ts';
 import { enterWithoutLogin } from '../../../operator/api/rfb/handshake.ts';
 import { Peer } from '../../../operator/api/rfb/peer.ts';
 import { capture, type Picture } from '../../../operator/api/rfb/picture.ts';
@@ -8,7 +8,6 @@ import { Recorder } from './recorder.ts';
 
 const CONNECT_MS = 5_000;
 const PAINT_MS = 10_000;
-/** Leaves time to encode the screenshot, so that finishing takes under two seconds. */
 const LAST_LOOK_MS = 1_500;
 /** Black on the idle page, and on no task's page. */
 const TELLTALE = { x: 4, y: 600, width: 1, height: 1 };
@@ -22,8 +21,8 @@ export interface Screen {
   /** Resolves once a task has replaced the idle page. */
   painted(): Promise<void>;
   startRecording(): void;
-  /** Disconnects, with whatever could be had. It never rejects. */
-  finish(): Promise<Recordings>;
+  /** Takes a last look once the agent's input has settled, and disconnects with whatever could be had. It never rejects. */
+  finish(settled?: Promise<unknown>): Promise<Recordings>;
 }
 
 /** Rejects if the server is not up yet. */
@@ -68,15 +67,34 @@ export async function connectScreen(port: number, options: { replay: boolean }):
     startRecording(): void {
       if (film) recorder ??= new Recorder(film);
     },
-    async finish(): Promise<Recordings> {
-      const [picture, replay] = await Promise.all([
-        within(LAST_LOOK_MS, capture(stills)).catch(() => undefined),
+    async finish(settled): Promise<Recordings> {
+      // Encoding takes about as long as the input does to settle, and most often the screen stays as it is.
+      const early = within(LAST_LOOK_MS, capture(stills)).then(
+        (picture) => picture && { picture, png: picture.toPng() },
+        () => undefined,
+      );
+      await settled;
+      const [screenshot, replay] = await Promise.all([
+        within(
+          LAST_LOOK_MS,
+          early.then((still) => still && refreshed(still, stills)),
+        ).catch(() => undefined),
         recorder?.stop(LAST_LOOK_MS),
       ]);
       disconnect();
-      return { screenshot: picture?.toPng(), replay };
+      return { screenshot, replay };
     },
   };
+}
+
+async function refreshed(
+  { picture, png }: { picture: Picture; png: Buffer },
+  desktop: Desktop,
+): Promise<Buffer> {
+  desktop.request('changes');
+  desktop.forceUpdate();
+  const rectangles = await desktop.nextUpdate();
+  return showsNoChange(rectangles) ? png : picture.update(rectangles).toPng();
 }
 
 async function litTelltale(desktop: Desktop): Promise<Picture> {

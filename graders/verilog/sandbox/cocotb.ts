@@ -6,7 +6,6 @@ import { inScratchFolder, readIfPresent } from '../../sandbox/scratch.ts';
 import {
   IMPORT_WALL_MS,
   SIMULATE_WALL_MS,
-  SOURCES,
   type Inspection,
   type Simulation,
   type Testbench,
@@ -14,9 +13,8 @@ import {
   type TestRun,
 } from '../steps.ts';
 import { parseResults, summariseTraceback } from './cocotb-reports.ts';
-import { compile } from './compile.ts';
+import { compileEmpty } from './compile.ts';
 import { SIZE_LIMITS } from './limits.ts';
-import { declarePorts } from './ports.ts';
 
 /** A virtual environment that env-images/verilog/Dockerfile makes. */
 const COCOTB_HOME = '/opt/cocotb';
@@ -30,13 +28,7 @@ export async function simulate(run: TestRun): Promise<Simulation> {
 
 /** Loads the testbench beside an empty module and selects no test, so cocotb reports each as skipped. */
 export async function inspect(testbench: Testbench): Promise<Inspection> {
-  const { contract } = testbench;
-  const emptyModule = `module ${contract.top}(${declarePorts(contract.ports).join(', ')});\nendmodule\n`;
-  const sources = new Map([[`${SOURCES}/empty.sv`, Buffer.from(emptyModule)]]);
-  const compilation = await compile({ contract, sources });
-  if (!compilation.accepted) throw new Error(`an empty module does not compile: ${compilation.diagnostics}`);
-
-  const run = { programPath: compilation.programPath, testbench, tests: [] };
+  const run = { programPath: await compileEmpty(testbench.contract), testbench, tests: [] };
   const { ending, output, results } = await runCocotb(run, IMPORT_WALL_MS, 'keep');
   if (results.length > 0) return { imported: true, tests: results.map(({ name }) => name) };
 

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Files } from '../../grader.ts';
 import { runLimited, type Run } from '../../sandbox/process.ts';
 import { inScratchFolder, readIfPresent } from '../../sandbox/scratch.ts';
+import type { Contract } from '../options.ts';
 import { COMPILE_WALL_MS, SOURCES, type Compilation, type Design } from '../steps.ts';
 import { auditProgram } from './audit.ts';
 import { planBuild, type BuildPlan } from './build-plan.ts';
 import { SIZE_LIMITS } from './limits.ts';
+import { declarePorts } from './ports.ts';
 import { tidySources } from './source-tree.ts';
 
 const COMPILE_CPU_SECONDS = 5;
@@ -44,6 +46,22 @@ export async function compile({ contract, sources, timescale = '1ns/1ps' }: Desi
   const programPath = join(tmpdir(), `${randomUUID()}.vvp`);
   writeFileSync(programPath, lengthenPackageNames(audit.program), 'latin1');
   return { accepted: true, diagnostics, programPath };
+}
+
+/** Gives the program of a module that has the ports and nothing else. */
+export async function compileEmpty(contract: Contract): Promise<string> {
+  const source = `module ${contract.top}(${declarePorts(contract.ports).join(', ')});\nendmodule\n`;
+  const compilation = await compile({
+    contract,
+    sources: new Map([[`${SOURCES}/empty.sv`, Buffer.from(source)]]),
+  });
+  if (!compilation.accepted) throw new Error(`an empty module does not compile: ${compilation.diagnostics}`);
+  return compilation.programPath;
+}
+
+/** The first run of this code is several times slower, and a toolchain that is broken keeps its pod from being warm. */
+export async function rehearseCompiling(): Promise<void> {
+  rmSync(await compileEmpty({ top: 'top', ports: { input: { a: 1 }, output: { b: 8 }, inout: {} } }));
 }
 
 export function runCompiler(files: Files, build: Build): Promise<Run & { compiled: string | undefined }> {

@@ -4,6 +4,7 @@ import {
   BYTES_PER_PIXEL,
   CLIENT_MESSAGE,
   ENCODING,
+  MAX_SCREENS_PER_UPDATE,
   PIXEL_FORMAT,
   SERVER_MESSAGE,
   setEncodings,
@@ -15,6 +16,8 @@ import {
 
 /** Memory follows the size of the screen, which is the server's to claim. */
 const MAX_PIXELS = 1920 * 1200;
+
+const ONE_PIXEL = { x: 0, y: 0, width: 1, height: 1 };
 
 export interface Rectangle extends Area {
   encoding: number;
@@ -50,6 +53,11 @@ export class Desktop {
     this.#server.send([CLIENT_MESSAGE.requestUpdate, Number(what === 'changes'), ...areaBytes(area)]);
   }
 
+  /** Makes the server answer a request for changes even if there are none. */
+  forceUpdate(): void {
+    this.request('all', ONE_PIXEL);
+  }
+
   /** Holds the keys down in order, and then lets them go. */
   press(...keysyms: number[]): void {
     const event = (down: number) => (keysym: number) => [CLIENT_MESSAGE.key, down, 0, 0, ...u32(keysym)];
@@ -77,8 +85,7 @@ export class Desktop {
     await this.#server.skip(1);
     const count = await this.#server.u16();
     const rectangles: Rectangle[] = [];
-    // No honest update is larger than the whole screen, uncompressed.
-    let allowance = this.screen.width * this.screen.height * BYTES_PER_PIXEL;
+    let allowance = MAX_SCREENS_PER_UPDATE * this.screen.width * this.screen.height * BYTES_PER_PIXEL;
     while (rectangles.length < count) {
       const rectangle = await this.#readRectangle(allowance);
       allowance -= rectangle.data.length;
@@ -102,6 +109,11 @@ export class Desktop {
     const data = await this.#server.read(length);
     return { ...area, encoding, data: prefix ? Buffer.concat([prefix, data]) : data };
   }
+}
+
+/** Whether an update is the mere answer to `forceUpdate`. */
+export function showsNoChange(rectangles: Rectangle[]): boolean {
+  return rectangles.every((rectangle) => contains(ONE_PIXEL, rectangle));
 }
 
 export function contains(outer: Area, inner: Area): boolean {

@@ -15,8 +15,12 @@ export class Picture {
   constructor(area: Area, rectangles: Rectangle[]) {
     this.#area = area;
     this.#pixels = Buffer.alloc(area.width * area.height * BYTES_PER_PIXEL);
+    this.update(rectangles);
+  }
+
+  update(rectangles: Rectangle[]): this {
     for (const rectangle of rectangles) this.#draw(rectangle);
-    for (let alpha = 3; alpha < this.#pixels.length; alpha += BYTES_PER_PIXEL) this.#pixels[alpha] = OPAQUE;
+    return this;
   }
 
   pixelAt(x: number, y: number): Colour {
@@ -27,7 +31,9 @@ export class Picture {
   /** Tuned for speed, since a client is waiting for its reward. */
   toPng(): Buffer {
     const { width, height } = this.#area;
-    return PNG.sync.write(Object.assign(new PNG(), { width, height, data: this.#pixels }), {
+    const data = this.#pixels;
+    for (let alpha = 3; alpha < data.length; alpha += BYTES_PER_PIXEL) data[alpha] = OPAQUE;
+    return PNG.sync.write(Object.assign(new PNG(), { width, height, data }), {
       filterType: 0,
       deflateLevel: constants.Z_BEST_SPEED,
       deflateStrategy: constants.Z_DEFAULT_STRATEGY,

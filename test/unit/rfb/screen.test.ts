@@ -66,6 +66,14 @@ test('leaves the final screen as a PNG, and no replay if that is off', async () 
   expect(replay).toBeUndefined();
 });
 
+test('shows what the last input did, while it settled', async () => {
+  const screen = await connectScreen(port, { replay: false });
+  const written = () => [...fake.sockets][0]!.bytesWritten;
+  const settled = eventually(() => expect(written()).toBeGreaterThan(MiB)).then(() => fake.paint(RED));
+  const { screenshot } = await screen.finish(settled);
+  expect([...PNG.sync.read(screenshot!).data.subarray(-4)]).toEqual([...RED, 255]);
+});
+
 test('records from the first screen to the last, and disconnects', async () => {
   const screen = await recording();
   fake.paint(RED);

@@ -30,15 +30,16 @@ const assignmentFor = (uid: string, changes = {}): any => ({
 const rejecting = (error: Error) => () => Promise.reject(error);
 const never = () => new Promise(() => {});
 
-function fakePod({ handOver, upload, ...changes }: any = {}) {
+function fakePod({ handOver, stop = () => {}, upload, ...changes }: any = {}) {
   const written: any[] = [];
   const stage = jest.fn(async () => true);
   const pod = {
     networkPolicy: 'Enforced',
     has: ['ssh', 'sandbox'],
-    workspace: { stage, handOver: handOver ?? (async () => ({ files: new Map(), ignored: [] })) },
+    workspace: { stage, stop, handOver: handOver ?? (async () => ({ files: new Map(), ignored: [] })) },
     sandbox: { connected: true },
     reachGateway: async () => {},
+    prepareToWrite: () => {},
     storeFor: () => ({ upload: upload ?? (async (content) => digestOf(content)) }),
     writeStatus: async (_rollout, status) => void written.push(status),
     ...changes,
@@ -98,13 +99,14 @@ describe('an episode', () => {
     grade = async () => verdict,
     assignment = {},
     earlierSubmission,
+    grading = {},
     ...surroundings
   }: any) {
     jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] });
     const { pod, written } = fakePod(surroundings);
     const episode = new Episode(
       assignmentFor('a', assignment),
-      { grading: { collects: ['sources'], grade }, earlierSubmission },
+      { grading: { collects: ['sources'], grade, ...grading }, earlierSubmission },
       pod,
     );
     const running = episode.run(() => {});
@@ -122,6 +124,7 @@ describe('an episode', () => {
   const portsTaken = { reachGateway: rejecting(Object.assign(new Error(), { code: 'EADDRNOTAVAIL' })) };
   const storeDown = { upload: rejecting(new Fault('StoreUnavailable', 'Down.')) };
   const envGone = { handOver: rejecting(new EnvironmentGone()) };
+  const holdsTheWork = { grading: { collects: undefined }, handOver: never };
   const sandboxGone = { grade: rejecting(new SandboxGone()) };
 
   test.each<[string, object, string, number | 'none']>([
@@ -149,6 +152,19 @@ describe('an episode', () => {
       0,
     ],
     ['scores 0 if init never answers', { handOver: never }, 'SubmissionRejected', 0],
+    ['does not wait for init if the grader holds the work', holdsTheWork, 'Submitted', 1],
+    ['except to judge the clock', { steps: [idle], ...holdsTheWork }, 'SubmissionRejected', 0],
+    [
+      'and does not grade that work if env has gone',
+      {
+        ...holdsTheWork,
+        stop: () => {
+          throw new EnvironmentGone();
+        },
+      },
+      'GradingTimeout',
+      'none',
+    ],
     ['scores 0 if env dies', { steps: [died('env')] }, 'EnvironmentDied', 0],
     ['also during the hand-over', { steps: [submit, died('env')], ...envGone }, 'EnvironmentDied', 0],
     [
