@@ -1,6 +1,7 @@
-import { hasStatus } from '../api/http.ts';
-import { keyOf, type KubeObject, type Resource } from '../api/meta.ts';
+import { hasStatus, messageOf } from '../api/http.ts';
+import { keyOf, type KubeObject, type Metadata, type Resource } from '../api/meta.ts';
 import type { Kube, Selection } from './client.ts';
+import { NAMESPACES } from './resources.ts';
 import { watch, type WatchOptions } from './watch.ts';
 
 /** Hears of each change, with the object's last state if it is gone. */
@@ -15,28 +16,24 @@ export class Cache<T extends KubeObject> {
   readonly #kube: Kube;
   readonly #resource: Resource<T>;
   readonly #selections: readonly Selection[];
+  readonly #trim: (object: T) => T;
 
-  /** Give one selection per namespace, or a single one without a namespace. */
-  constructor(kube: Kube, resource: Resource<T>, selections: readonly Selection[]) {
+  /** Give one selection per namespace, or a single one without a namespace. `trim` gives what to keep of an object. */
+  constructor(
+    kube: Kube,
+    resource: Resource<T>,
+    selections: readonly Selection[],
+    trim = (object: T): T => object,
+  ) {
     this.#kube = kube;
     this.#resource = resource;
     this.#selections = selections;
+    this.#trim = (object) => trim(withoutManagedFields(object));
   }
 
-  /** Resolves once the cache is full. A namespace that has been deleted, and its Roles with it, counts as empty. */
+  /** Resolves once the cache is full, and rejects if it may not be filled. A deleted namespace counts as empty. */
   async start(options: WatchOptions): Promise<void> {
-    await Promise.all(
-      this.#selections.map(
-        (selection) =>
-          new Promise<void>((resolve, reject) => {
-            const onError = (error: unknown): void => {
-              options.onError(error);
-              if (hasStatus(error, 403)) resolve();
-            };
-            this.#follow(selection, { ...options, onError }, resolve).catch(reject);
-          }),
-      ),
-    );
+    await Promise.all(this.#selections.map((selection) => this.#fill(selection, options)));
   }
 
   get(key: string): T | undefined {
@@ -57,7 +54,7 @@ export class Cache<T extends KubeObject> {
   record(object: T): void {
     // A watch that is past this version has told all there is, perhaps of a deletion.
     const seen = this.#seen.get(object.metadata.namespace) ?? this.#seen.get(undefined) ?? 0n;
-    if (versionOf(object) > seen) this.#store(object);
+    if (versionOf(object) > seen) this.#store(this.#trim(object));
   }
 
   /** The object once it passes the test, or as it stands when the time is up. */
@@ -79,7 +76,6 @@ export class Cache<T extends KubeObject> {
     const key = keyOf(object.metadata);
     const known = this.#objects.get(key);
     if (known && versionOf(known) >= versionOf(object)) return;
-    Reflect.deleteProperty(object.metadata, 'managedFields');
     this.#objects.set(key, object);
     for (const listener of this.#listeners) listener(object, 'present', known);
   }
@@ -91,8 +87,25 @@ export class Cache<T extends KubeObject> {
     for (const listener of this.#listeners) listener(object, 'gone');
   }
 
+  #fill(selection: Selection, options: WatchOptions): Promise<void> {
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    let hasStarted = false;
+    const onStarted = (): void => {
+      hasStarted = true;
+      resolve();
+    };
+    const onError = async (error: unknown): Promise<void> => {
+      await options.onError(error);
+      if (hasStarted || !hasStatus(error, 403)) return;
+      if (await isDeleted(this.#kube, selection)) return onStarted();
+      throw new Error(`A right is missing. "helm upgrade" restores the chart's Roles. ${messageOf(error)}`);
+    };
+    this.#follow(selection, { ...options, onError }, onStarted).catch(reject);
+    return promise;
+  }
+
   async #follow(selection: Selection, options: WatchOptions, onListed: () => void): Promise<void> {
-    for await (const change of watch(this.#kube, this.#resource, selection, options)) {
+    for await (const change of watch(this.#kube, this.#resource, selection, options, this.#trim)) {
       if (change.type === 'LISTED') {
         this.#replace(selection, change.objects);
         this.#seen.set(selection.namespace, BigInt(change.resourceVersion));
@@ -101,7 +114,7 @@ export class Cache<T extends KubeObject> {
       }
       this.#seen.set(selection.namespace, versionOf(change.object));
       if (change.type === 'DELETED') this.#remove(change.object);
-      else this.#store(change.object);
+      else this.#store(this.#trim(change.object));
     }
   }
 
@@ -113,6 +126,23 @@ export class Cache<T extends KubeObject> {
     }
     for (const object of objects) this.#store(object);
   }
+}
+
+/** A namespace takes its Roles with it, so a 403 alone does not tell its deletion from a right that is missing. */
+async function isDeleted(kube: Kube, { namespace: name }: Selection): Promise<boolean> {
+  if (name === undefined) return false;
+  try {
+    const namespace = await kube.get(NAMESPACES, { name });
+    return !namespace || namespace.metadata.deletionTimestamp !== undefined;
+  } catch (error) {
+    if (hasStatus(error, 403)) return false;
+    throw error;
+  }
+}
+
+function withoutManagedFields<T extends KubeObject>(object: T): T {
+  const { managedFields: _, ...metadata }: Metadata & { managedFields?: unknown } = object.metadata;
+  return { ...object, metadata };
 }
 
 /** Versions of one resource are increasing integers on every conformant API server. */

@@ -111,15 +111,17 @@ export class Kube {
     }
   }
 
+  /** Each page is trimmed as it comes, so that a long list is never held whole. */
   async list<T>(
     resource: Resource<T>,
     selection: Selection,
+    trim = (object: T): T => object,
   ): Promise<{ items: T[]; resourceVersion: string }> {
     const items: T[] = [];
     for (let cursor = ''; ;) {
       const path = collectionPath(resource, selection, { limit: PAGE_SIZE, continue: cursor });
       const page = await this.request<Page<T>>({ path });
-      items.push(...page.items);
+      items.push(...page.items.map(trim));
       if (!page.metadata.continue) return { items, resourceVersion: page.metadata.resourceVersion };
       cursor = page.metadata.continue;
     }

@@ -23,7 +23,7 @@ export interface WatchOptions {
   /** Skips the first list, for a caller that already holds the objects as of this version. */
   resourceVersion?: string;
   /** Hears of each failure before the next try, and may throw to give up. */
-  onError(error: unknown): void;
+  onError(error: unknown): unknown;
 }
 
 /** For a service, which never gives up on a watch. */
@@ -37,6 +37,7 @@ export async function* watch<T extends KubeObject>(
   resource: Resource<T>,
   selection: Selection,
   options: WatchOptions,
+  trimListed?: (object: T) => T,
 ): AsyncGenerator<Change<T>> {
   const { signal } = options;
   let { resourceVersion } = options;
@@ -44,7 +45,7 @@ export async function* watch<T extends KubeObject>(
   while (!signal?.aborted) {
     try {
       if (resourceVersion === undefined) {
-        const list = await kube.list(resource, selection);
+        const list = await kube.list(resource, selection, trimListed);
         resourceVersion = list.resourceVersion;
         yield { type: 'LISTED', objects: list.items, resourceVersion };
       }
@@ -60,7 +61,7 @@ export async function* watch<T extends KubeObject>(
       if (signal?.aborted) return;
       // 410: the version is too old. 504: it is too new, as after a restore of etcd.
       if (hasStatus(error, 410, 504)) resourceVersion = undefined;
-      else options.onError(error);
+      else await options.onError(error);
       await sleep(Math.min(MAX_BACKOFF_MS, 50 * 2 ** failures++));
     }
   }

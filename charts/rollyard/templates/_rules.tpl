@@ -83,6 +83,11 @@ Only the gateway serves the subresources. `get` on tunnels is a view of the scre
 - { apiGroups: [discovery.k8s.io], resources: [endpointslices], resourceNames: [kubernetes], verbs: [list, watch] }
 {{- end -}}
 
+{{/* To tell a namespace that was deleted from one in which a Role is missing. */}}
+{{- define "rollyard.rules.servicesEverywhere" -}}
+- { apiGroups: [''], resources: [namespaces], resourceNames: {{ include "rollyard.namespaces" . }}, verbs: [get] }
+{{- end -}}
+
 {{- define "rollyard.rules.gatewayEverywhere" -}}
 - { apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create] }
 - { apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create] }

@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect, test } from '@jest/globals';
+import { Cache } from '../../../operator/kube/cache.ts';
+import { Kube } from '../../../operator/kube/client.ts';
+import { PODS } from '../../../operator/kube/resources.ts';
+import { metadata } from '../../support/objects.ts';
+
+type Reply = [status: number, body: object];
+const FORBIDDEN: Reply = [403, { message: 'It cannot list pods.' }];
+
+/** Starts a cache against an API server that has these two replies, and no news for a watch. */
+async function started(list: Reply, namespace: Reply, trim?: (pod: any) => any) {
+  const server = createServer(({ url }, response) => {
+    if (url!.includes('watch=true')) return;
+    const [status, body] = url!.includes('/pods') ? list : namespace;
+    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const kube = new Kube(undefined as any);
+  kube.destination = async () => ({ url: `http://127.0.0.1:${(server.address() as any).port}` });
+
+  const [cache, stop] = [new Cache(kube, PODS, [{ namespace: 'lab' }], trim), new AbortController()];
+  await cache.start({ signal: stop.signal, onError() {} }).finally(() => {
+    stop.abort();
+    server.close().closeAllConnections();
+  });
+  return cache;
+}
+
+test.each<[string, Reply]>([
+  ['is gone', [404, {}]],
+  ['is being deleted', [200, { metadata: metadata('lab', { deletionTimestamp: 'now' }) }]],
+])('a 403 in a namespace that %s gives an empty cache', async (_name, namespace) => {
+  expect([...(await started(FORBIDDEN, namespace)).values()]).toEqual([]);
+});
+
+test.each<[string, Reply]>([
+  ['is there', [200, { metadata: metadata('lab') }]],
+  ['cannot be read either', [403, {}]],
+])('a 403 in a namespace that %s stops the start, and names the right', async (_name, namespace) => {
+  await expect(started(FORBIDDEN, namespace)).rejects.toThrow(/A right is missing.*It cannot list pods/);
+});
+
+test('a cache trims what it lists and records, and leaves the original whole', async () => {
+  const pod = (name: string, resourceVersion: string): any => ({
+    metadata: metadata(name, { resourceVersion, managedFields: [] }),
+    spec: {},
+  });
+  const list = { items: [pod('listed', '1')], metadata: { resourceVersion: '1' } };
+  const cache = await started([200, list], FORBIDDEN, ({ metadata }) => ({ metadata }));
+  const reply = pod('recorded', '2');
+  cache.record(reply);
+  expect([...cache.values()]).toEqual([
+    { metadata: metadata('listed') },
+    { metadata: metadata('recorded', { resourceVersion: '2' }) },
+  ]);
+  expect(reply).toEqual(pod('recorded', '2'));
+});
