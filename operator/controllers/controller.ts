@@ -6,7 +6,7 @@ import { isFinished, type Rollout } from '../api/rollout.ts';
 import type { Settings } from '../api/settings.ts';
 import { claimantIn } from '../api/sidecar.ts';
 import type { Kube } from '../kube/client.ts';
-import { WorkQueue, type Next } from '../kube/queue.ts';
+import { restAfter, WorkQueue, type Next } from '../kube/queue.ts';
 import type { Pod } from '../kube/resources.ts';
 import { warn } from '../kube/status.ts';
 import { loggingFailures } from '../kube/watch.ts';
@@ -58,13 +58,16 @@ export class Controller {
       if (former && !isFinished(former) && isFinished(rollout)) this.#onFinished(rollout);
     });
     world.pods.onChange((pod, change) => this.#onPod(pod, change === 'gone'));
-    world.tasks.onChange(({ metadata }) => this.#wakePending(metadata.namespace));
+    world.tasks.onChange(({ metadata }) => {
+      for (const rollout of world.pendingByTask.get(keyOf(metadata))) this.#onRollout(rollout);
+    });
     world.environments.onChange(({ metadata }, _change, former) => {
+      if (metadata.generation === former?.metadata.generation) return this.#lookAtPool(keyOf(metadata));
       const variants = world
         .poolsIn(metadata.namespace)
         .filter((pool) => nameOf(pool).name === metadata.name);
       for (const pool of new Set([keyOf(metadata), ...variants])) {
-        if (metadata.generation !== former?.metadata.generation) world.historyOf(pool).clearSetback();
+        world.historyOf(pool).clearSetback();
         this.#pools.add(pool);
       }
       this.#wakePending(metadata.namespace);
@@ -112,6 +115,10 @@ export class Controller {
     this.#rollouts.add(keyOf(metadata));
   }
 
+  #lookAtPool(pool: string, afterMs = 0): void {
+    this.#pools.add(pool, Math.max(afterMs, restAfter(this.#world.sizeOf(pool))));
+  }
+
   #onRollout(rollout: Rollout): void {
     const { metadata, status } = rollout;
     this.#wake(rollout);
@@ -125,7 +132,7 @@ export class Controller {
     // A Pending Rollout that is past its first look found no pod, and is waiting for this.
     const pool = this.#world.poolFor(rollout);
     const isWaiting = status.phase === 'Pending' && status.conditions !== undefined;
-    if (pool) this.#pools.add(pool, isWaiting ? 0 : STAND_BACK_MS);
+    if (pool) this.#lookAtPool(pool, isWaiting ? 0 : STAND_BACK_MS);
   }
 
   #tellEval(rollout: Rollout, isGone: boolean): void {
@@ -134,7 +141,8 @@ export class Controller {
     const book = this.#world.bookOf(key);
     book.unrecorded.set(rollout.metadata.name, { rollout, isGone });
     if (rollout.status.phase === 'Ready') book.servedAtMs = Date.now();
-    this.#evals.add(key, isGone || isFinished(rollout) ? 0 : STAND_BACK_MS);
+    const afterMs = isGone || isFinished(rollout) ? 0 : STAND_BACK_MS;
+    this.#evals.add(key, Math.max(afterMs, restAfter(book.unrecorded.size)));
   }
 
   #onFinished(rollout: Rollout): void {
@@ -151,7 +159,7 @@ export class Controller {
     if (claimant) this.#rollouts.add(keyOf({ namespace: pod.metadata.namespace, name: claimant.name }));
     if (isGone) this.#world.sidecars.forget(pod);
     else this.#pods.add(keyOf(pod.metadata));
-    this.#pools.add(poolOf(pod), owningRollout(pod) ? STAND_BACK_MS : 0);
+    this.#lookAtPool(poolOf(pod), owningRollout(pod) ? STAND_BACK_MS : 0);
   }
 
   #onSidecar(pod: Pod, heard: Heard): void {
@@ -163,7 +171,7 @@ export class Controller {
     if (claimant)
       this.#rollouts.add(keyOf({ namespace: pod.metadata.namespace, name: claimant.name }), STAND_BACK_MS);
     this.#pods.add(key, heard.phase === 'retired' ? 0 : STAND_BACK_MS);
-    this.#pools.add(poolOf(pod), heard.phase === 'warm' ? 0 : STAND_BACK_MS);
+    this.#lookAtPool(poolOf(pod), heard.phase === 'warm' ? 0 : STAND_BACK_MS);
   }
 
   #wakePending(namespace: string): void {

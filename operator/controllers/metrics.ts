@@ -1,7 +1,7 @@
 // Only the leader counts, so sum these over the controller's pods.
 import { Counter, Gauge, Histogram } from 'prom-client';
 import { nameOf } from '../api/meta.ts';
-import { isFinished, type Rollout } from '../api/rollout.ts';
+import { isFinished } from '../api/rollout.ts';
 import type { WorkQueue } from '../kube/queue.ts';
 import { isWarm } from './pool/decide.ts';
 import { isDefect } from './pool/obstacles.ts';
@@ -79,13 +79,14 @@ export function measureState(world: World, queues: Record<string, WorkQueue>): v
           { namespace, environment: nameOf(pool).name },
         ]),
     );
-  const phaseOf = ({ metadata, status }: Rollout): Sample => [
-    { namespace: metadata.namespace, phase: status.phase },
-    1,
-  ];
 
   gauge('rollyard_rollouts', 'Rollouts that exist.', ['namespace', 'phase'], () =>
-    world.rollouts.values().map(phaseOf),
+    Map.groupBy(world.rollouts.values(), ({ metadata, status }) => `${metadata.namespace}/${status.phase}`)
+      .entries()
+      .map(([key, { length }]): Sample => [
+        { namespace: nameOf(key).namespace, phase: nameOf(key).name },
+        length,
+      ]),
   );
   gauge('rollyard_pool_pods', 'Spare pods.', [...WHERE, 'state'], () =>
     pools().flatMap(([pool, where]): Sample[] => {

@@ -68,6 +68,13 @@ export class Sidecars {
     return heard;
   }
 
+  /** For a pod that now names its Rollout. It gets no order until the episode ends, and there may be thousands like it. */
+  release(pod: Pod): void {
+    this.forget(pod);
+    const name = this.#agent.getName({ host: pod.status?.podIP, port: SIDECAR_PORT });
+    for (const socket of this.#agent.freeSockets[name] ?? []) socket.destroy();
+  }
+
   forget({ metadata }: Pod): void {
     const claimant = claimantIn(this.#heard.get(metadata.uid));
     this.#heard.delete(metadata.uid);

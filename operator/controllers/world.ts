@@ -23,15 +23,17 @@ import {
   type Service,
 } from '../kube/resources.ts';
 import type { WatchOptions } from '../kube/watch.ts';
-import { agentPodName } from './agent/template.ts';
+import { agentPodName, isHeldBack } from './agent/template.ts';
 import { Book } from './eval/book.ts';
 import { defectOf, LABELS, owningRollout, poolOf } from './pod/facts.ts';
 import { podTemplate, type PodTemplate } from './pod/template.ts';
 import { poolKey, variantOf, type Variant } from './pod/variant.ts';
 import { inFairOrder, type Waiter } from './pool/fairness.ts';
 import { PoolHistory } from './pool/history.ts';
-import type { Spare } from './pool/decide.ts';
+import { isWarm, type Spare } from './pool/decide.ts';
+import type { Neediest } from './pool/rivals.ts';
 import type { Heard, Sidecars } from './sidecars.ts';
+import { trimPod, trimRollout } from './trim.ts';
 
 export interface Keys {
   sign: Sign;
@@ -60,14 +62,18 @@ export class World {
 
   readonly podsByEnvironment: Index<Pod>;
   readonly pendingByNamespace: Index<Rollout>;
+  readonly pendingByTask: Index<Rollout>;
   readonly rolloutsByEval: Index<Rollout>;
+  /** By namespace. */
+  readonly neediest = new Map<string, Neediest>();
   readonly #claimedByEval: Index<Rollout>;
   readonly #books = new Map<string, Book>();
   /** Nothing is known of the time before this controller. */
   #gatewayDownAtMs = Date.now();
   readonly #rolloutsByPodUID: Index<Rollout>;
   readonly #unownedByPool: Index<Pod>;
-  readonly #pendingByPool = new Map<string, Map<string | undefined, Rollout[]>>();
+  readonly #pendingByPool: Index<Rollout>;
+  readonly #heldAgentsByNamespace: Index<Pod>;
   readonly #histories = new Map<string, PoolHistory>();
 
   constructor(kube: Kube, settings: Settings, keys: Keys, sidecars: Sidecars) {
@@ -79,12 +85,17 @@ export class World {
     const named = (namespace: string, name: string): [{ namespace: string; fieldSelector: string }] => [
       { namespace, fieldSelector: `metadata.name=${name}` },
     ];
-    this.rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
+    this.rollouts = new Cache(kube, ROLLOUTS, inEachNamespace(settings), trimRollout);
     this.evals = new Cache(kube, EVALS, inEachNamespace(settings));
-    this.agentPods = new Cache(kube, PODS, inEachNamespace(settings, LABELS.agentOf));
+    this.agentPods = new Cache(kube, PODS, inEachNamespace(settings, LABELS.agentOf), trimPod);
     this.tasks = new Cache(kube, TASKS, inEachNamespace(settings));
     this.environments = new Cache(kube, ENVIRONMENTS, inEachNamespace(settings));
-    this.pods = new Cache(kube, PODS, inEachNamespace(settings, `${LABELS.environment},${LABELS.template}`));
+    this.pods = new Cache(
+      kube,
+      PODS,
+      inEachNamespace(settings, `${LABELS.environment},${LABELS.template}`),
+      trimPod,
+    );
     this.policies = new Cache(kube, NETWORK_POLICIES, inEachNamespace(settings, LABELS.environment));
     this.gateway = new Cache(kube, SERVICES, named(settings.namespace, gatewayService(settings).name));
     this.gatewayPods = new Cache(kube, ENDPOINT_SLICES, gatewaySlices(settings));
@@ -93,15 +104,29 @@ export class World {
     this.podsByEnvironment = new Index(this.pods, (pod) => keyOf(nameOf(poolOf(pod))));
     this.#unownedByPool = new Index(this.pods, (pod) => (owningRollout(pod) ? undefined : poolOf(pod)));
     this.#rolloutsByPodUID = new Index(this.rollouts, ({ status }) => status.podUID);
-    this.pendingByNamespace = new Index(this.rollouts, ({ metadata, status }) =>
-      status.phase === 'Pending' ? metadata.namespace : undefined,
+    this.#heldAgentsByNamespace = new Index(this.agentPods, (pod) =>
+      isHeldBack(pod) ? pod.metadata.namespace : undefined,
     );
+    const pendingBy = (groupOf: (rollout: Rollout) => string | undefined): Index<Rollout> =>
+      new Index(this.rollouts, (rollout) =>
+        rollout.status.phase === 'Pending' ? groupOf(rollout) : undefined,
+      );
+    this.pendingByNamespace = pendingBy(({ metadata }) => metadata.namespace);
+    this.pendingByTask = pendingBy(({ metadata: { namespace }, spec }) =>
+      keyOf({ namespace, name: spec.task }),
+    );
+    this.#pendingByPool = pendingBy((rollout) => this.poolFor(rollout));
     this.rolloutsByEval = new Index(this.rollouts, (rollout) => evalOf(rollout)?.uid);
     this.#claimedByEval = new Index(this.rollouts, (rollout) =>
       rollout.status.podUID && !isFinished(rollout) ? evalOf(rollout)?.uid : undefined,
     );
-    for (const cache of [this.rollouts, this.tasks, this.environments])
-      cache.onChange(({ metadata }: KubeObject) => this.#pendingByPool.delete(metadata.namespace));
+    this.tasks.onChange(({ metadata }) =>
+      this.#pendingByPool.refile(this.pendingByTask.get(keyOf(metadata))),
+    );
+    this.environments.onChange(({ metadata }, _change, former) => {
+      if (metadata.generation !== former?.metadata.generation)
+        this.#pendingByPool.refile(this.pendingByNamespace.get(metadata.namespace));
+    });
     this.gatewayPods.onChange((slice, _change, former) => {
       if (hasLostAPod(slice, former)) this.#gatewayDownAtMs = Date.now();
     });
@@ -196,13 +221,18 @@ export class World {
 
   /** Those that have been looked at. */
   poolsIn(namespace: string): string[] {
-    return [...this.#histories.keys()].filter((pool) => nameOf(pool).namespace === namespace);
+    return [...this.#histories.keys()].filter((pool) => pool.startsWith(`${namespace}/`));
+  }
+
+  /** How many objects a look at the pool goes through. */
+  sizeOf(pool: string): number {
+    return this.#pendingByPool.count(pool) + this.#unownedByPool.count(pool);
   }
 
   waitingIn(pool: string): Waiter[] {
-    const waiting = this.#pendingIn(pool).filter((rollout) => !this.podGivenTo(rollout));
+    const waiting = this.#pendingByPool.get(pool).filter((rollout) => !this.podGivenTo(rollout));
     const waiters = inFairOrder(waiting, (attempt) => ({
-      pods: this.#claimedByEval.get(evalOf(attempt)?.uid ?? '').length,
+      pods: this.#claimedByEval.count(evalOf(attempt)?.uid ?? ''),
       servedAtMs: this.#bookWith(attempt)?.servedAtMs ?? 0,
     }));
     // An agent's pod that is already there takes room until its Rollout has had its turn.
@@ -210,14 +240,15 @@ export class World {
     return waiters.sort((a, b) => isHolding(b) - isHolding(a));
   }
 
-  /** With an image for each Task there are as many pools as Rollouts, so all are sorted into theirs at once. */
-  #pendingIn(pool: string): Rollout[] {
+  /** How many of the pool's waiting Rollouts already have a pod for their agent. */
+  agentsWaitingIn(pool: string): number {
     const { namespace } = nameOf(pool);
-    const byPool =
-      this.#pendingByPool.get(namespace) ??
-      Map.groupBy(this.pendingByNamespace.get(namespace), (rollout) => this.poolFor(rollout));
-    this.#pendingByPool.set(namespace, byPool);
-    return byPool.get(pool) ?? [];
+    return this.#heldAgentsByNamespace.get(namespace).filter(({ metadata: { labels } }) => {
+      const rollout = this.rollouts.get(keyOf({ namespace, name: labels?.[LABELS.agentOf] ?? '' }));
+      return (
+        rollout?.status.phase === 'Pending' && this.poolFor(rollout) === pool && !this.podGivenTo(rollout)
+      );
+    }).length;
   }
 
   agentPodOf(rollout: Rollout): Pod | undefined {
@@ -233,9 +264,17 @@ export class World {
 
   /** Oldest first. */
   sparesIn(pool: string): Spare[] {
+    return this.#spares(pool).toArray();
+  }
+
+  warmPodIn(pool: string): Pod | undefined {
+    return this.#spares(pool).find(isWarm)?.pod;
+  }
+
+  #spares(pool: string): IteratorObject<Spare> {
     const current = this.templateOf(pool)?.metadata.labels[LABELS.template];
     return this.#unownedByPool
-      .get(pool)
+      .values(pool)
       .map((pod) => ({
         pod,
         sidecar: this.sidecars.lastHeard(pod),

@@ -5,14 +5,29 @@ import type { Cache } from './cache.ts';
 export class Index<T extends KubeObject> {
   readonly #groups = new Map<string, Map<string, T>>();
   readonly #groupOfKey = new Map<string, string>();
+  readonly #groupOf: (object: T) => string | undefined;
 
   constructor(cache: Cache<T>, groupOf: (object: T) => string | undefined) {
+    this.#groupOf = groupOf;
     cache.onChange((object, change) => this.#file(object, change === 'gone' ? undefined : groupOf(object)));
   }
 
   /** In the order in which they joined the group. */
   get(group: string): T[] {
-    return [...(this.#groups.get(group)?.values() ?? [])];
+    return [...this.values(group)];
+  }
+
+  values(group: string): IteratorObject<T> {
+    return (this.#groups.get(group) ?? []).values();
+  }
+
+  count(group: string): number {
+    return this.#groups.get(group)?.size ?? 0;
+  }
+
+  /** For cached objects whose group depends on something else, which has changed. */
+  refile(objects: readonly T[]): void {
+    for (const object of objects) this.#file(object, this.#groupOf(object));
   }
 
   #file(object: T, group: string | undefined): void {

@@ -2,6 +2,15 @@ const FIRST_RETRY_MS = 20;
 const MAX_RETRY_MS = 5_000;
 /** setTimeout fires at once beyond 24 days. Waking early is harmless. */
 const MAX_DELAY_MS = 24 * 3600 * 1000;
+const OBJECTS_PER_MS = 100;
+
+/**
+ * How long to leave work that goes through this many objects, when each of them may call for it. Its share
+ * of the time then stays the same at any size, and with a few objects there is no wait.
+ */
+export function restAfter(objects: number): number {
+  return Math.floor(objects / OBJECTS_PER_MS);
+}
 
 export type Next = 'done' | { afterMs: number };
 

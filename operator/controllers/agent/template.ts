@@ -13,7 +13,7 @@ import { DNS_RULE, egressRule } from '../pool/network-policy.ts';
 import { activeDeadlineSeconds } from '../rollout/deadlines.ts';
 
 /** An init container waits for this annotation. */
-const GO = `${GROUP}/seed`;
+export const GO = `${GROUP}/seed`;
 export const EGRESS_LABEL = `${GROUP}/egress`;
 
 /** Known only at Ready, so they come through annotations. That also keeps Kubernetes from expanding `$(NAME)` in them. */

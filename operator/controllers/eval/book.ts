@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { digestOf } from '../../api/digest.ts';
 import type { Eval, LedgerIndex } from '../../api/eval.ts';
 import { ledgerOf, type BlobOwner } from '../../api/gateway.ts';
@@ -19,8 +20,8 @@ export class Book {
   /** When one of its Rollouts was last seen with a pod. */
   servedAtMs = 0;
   readonly #gatewayFor: (owner: BlobOwner) => Gateway;
-  /** By their indexes: the committed one, and one whose commit may be under way. */
-  #ledgers: [index: string, ledger: Ledger][] = [];
+  /** By their indexes: the committed one, one whose commit may be under way, and one that a slow reply may name. */
+  readonly #ledgers = new LRUCache<string, Promise<Ledger | undefined>>({ max: 3 });
 
   constructor(gatewayFor: (owner: BlobOwner) => Gateway) {
     this.#gatewayFor = gatewayFor;
@@ -29,10 +30,14 @@ export class Book {
   async ledgerOf(evaluation: Eval): Promise<Ledger | undefined> {
     const index = evaluation.status.ledger;
     if (!index) return undefined;
-    const known = this.#ledgers.find(([key]) => key === keyOf(index))?.[1];
-    const ledger = known ?? (await fetchLedger(evaluation, this.#gatewayFor(ledgerOf(evaluation.metadata))));
-    if (ledger) this.#ledgers = [[keyOf(index), ledger]];
-    return ledger;
+    const key = keyOf(index);
+    const ledger =
+      this.#ledgers.get(key) ?? fetchLedger(evaluation, this.#gatewayFor(ledgerOf(evaluation.metadata)));
+    this.#ledgers.set(key, ledger);
+    return ledger.catch((error: unknown) => {
+      this.#ledgers.delete(key);
+      throw error;
+    });
   }
 
   /** Stores what the ledger has beyond the Eval's status, and gives the index that would commit it. */
@@ -50,7 +55,7 @@ export class Book {
     const segment: Segment = { version: LEDGER_FORMAT, entries: ledger.entries.slice(rowsIn(kept)) };
     const last = added === 0 ? [] : [{ digest: await put(segment), rows: segment.entries.length }];
     const index = { plan, segments: [...kept, ...last] };
-    this.#ledgers.push([keyOf(index), ledger]);
+    this.#ledgers.set(keyOf(index), Promise.resolve(ledger));
     return index;
   }
 }

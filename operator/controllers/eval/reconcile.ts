@@ -7,7 +7,7 @@ import { nameOf } from '../../api/meta.ts';
 import { INITIAL_STATUS, isFinished, ROLLOUTS } from '../../api/rollout.ts';
 import { Rollouts } from '../../client/rollouts.ts';
 import { fetchUsage } from '../../client/usage.ts';
-import type { Next } from '../../kube/queue.ts';
+import { restAfter, type Next } from '../../kube/queue.ts';
 import { warn, writeStatus } from '../../kube/status.ts';
 import { Ledger } from '../../results/ledger.ts';
 import { obstacleInRefusal } from '../pool/obstacles.ts';
@@ -72,7 +72,8 @@ async function advance(state: Case): Promise<Next> {
   if (refusal?.reason === 'QuotaExceeded') await makeRoom(state, refusals.filter(Boolean).length);
 
   const running = moves.running.length + refusals.filter((each) => each === undefined).length;
-  const dueInMs = running === 0 ? 0 : book.statusWrittenAtMs + STATUS_INTERVAL_MS - Date.now();
+  const intervalMs = STATUS_INTERVAL_MS + restAfter(ledger.size);
+  const dueInMs = running === 0 ? 0 : book.statusWrittenAtMs + intervalMs - Date.now();
   if (dueInMs > 0) return { afterMs: dueInMs };
   await commit(state, moves.record, running, refusal ?? obstacleAmong(moves.running));
   return { afterMs: refusal ? RECHECK_MS : moves.wakeAtMs - Date.now() };

@@ -11,7 +11,7 @@ const MAX_GREETING_PAUSE_MS = 5_000;
 export async function reconcilePod(world: World, key: string): Promise<Next> {
   const { kube, sidecars } = world;
   const pod = world.pods.get(key);
-  if (!pod) return 'done';
+  if (!pod || pod.metadata.deletionTimestamp) return 'done';
 
   const claimant = world.claimantOf(pod);
   const name = claimant && { namespace: pod.metadata.namespace, name: claimant.name };
@@ -34,6 +34,7 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
     }
     case 'adopt':
       world.pods.record(await kube.patch(PODS, pod.metadata, step.patch));
+      sidecars.release(pod);
       return 'done';
     case 'discard':
       world.historyOf(poolOf(pod)).noteCrash(pod.metadata.uid, step.defect, Date.now());

@@ -3,6 +3,9 @@ import type { Heard } from '../sidecars.ts';
 
 /** Starting a pod takes the node's CPU from running rollouts, so refilling is the slower of the two. */
 const MAX_STARTING = { forWaiting: 64, forRefill: 4 };
+/** A pool that has many pods has many nodes to start more on. */
+const PODS_PER_START = 25;
+const MAX_CREATIONS_AT_ONCE = 64;
 
 /** A pod that no Rollout has. */
 export interface Spare {
@@ -16,6 +19,8 @@ export interface Observed {
   min: number;
   max: number;
   recentClaims: number;
+  /** All that its Environment has, claimed or not. */
+  pods?: number;
   /** Pending Rollouts without a pod. */
   waiting: number;
   /** Oldest first, and including every creation that has been answered. */
@@ -41,6 +46,7 @@ export function decide({
   min,
   max,
   recentClaims,
+  pods = 0,
   waiting,
   spares,
   setback,
@@ -52,9 +58,11 @@ export function decide({
   const starting = spares.filter((spare) => !spare.outdated && !isWarm(spare));
 
   const unserved = Math.max(waiting - warm.length, 0);
+  // Pods that are stuck must not make room for more of their kind.
+  const share = Math.floor((pods - starting.length) / PODS_PER_START);
   const pace =
-    Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill) - starting.length;
-  const most = isOutranked || setback === 'pausing' ? 0 : setback === 'retrying' ? 1 : Infinity;
+    Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill, share) - starting.length;
+  const most = isOutranked || setback === 'pausing' ? 0 : setback === 'retrying' ? 1 : MAX_CREATIONS_AT_ONCE;
   const allowance = Math.min(pace, most);
 
   const surplus = [...spares.filter(({ outdated }) => outdated), ...[...warm, ...starting].slice(wanted)];

@@ -19,6 +19,8 @@ export class PoolHistory {
   appliedPolicy: string | undefined;
   /** The obstacle that the waiting Rollouts were last told of. */
   announced: Obstacle | undefined;
+  /** When the far end of the queue is to hear of it too. */
+  tellAllAtMs: number | undefined;
   /** Since when the pool has had some defect or other, without a break. */
   brokenSinceMs: number | undefined;
   statusWrittenAtMs = 0;

@@ -11,15 +11,18 @@ import { hasRunningSidecar } from '../pod/facts.ts';
 import { poolSizeOf } from '../pod/variant.ts';
 import type { World } from '../world.ts';
 import { decide, isWarm, type Spare } from './decide.ts';
-import { isOutranked, isShortage, type Rival } from './fairness.ts';
+import { isOutranked, isShortage, type Waiter } from './fairness.ts';
+import type { PoolHistory } from './history.ts';
 import { networkPolicy, policyName } from './network-policy.ts';
 import { isDefect, obstacleAmong, obstacleInRefusal, type Obstacle } from './obstacles.ts';
+import { rivalsOf } from './rivals.ts';
 
 /** Demand fades and slow starts become obstacles without any event to say so. */
 const RECHECK_MS = 5_000;
 /** Counts change with every claim, and are not worth a write each. */
 const STATUS_INTERVAL_MS = 2_000;
-const MAX_TOLD_OF_SHORTAGE = 8;
+/** Telling a Rollout of an obstacle takes a write. Only so many are told at once, and the rest at this pace. */
+const TOLD = { atOnce: 8, eachMs: 10 };
 
 export async function reconcilePool(
   world: World,
@@ -38,13 +41,15 @@ export async function reconcilePool(
   for (const { rollout } of waiting.slice(0, spares.filter(isWarm).length)) wake(rollout);
 
   const { setback } = history;
-  const rivals = rivalsOf(world, pool);
+  const rivals = rivalsOf(world, pool, nowMs);
   // One pod is enough to wait with, and the rest of the room is better spent on its agent.
   const isAgentRefused = history.agentRefusal(nowMs) !== undefined;
   const plan = decide({
     ...poolSizeOf(environment, variant),
     // One claim is no sign that a Task's own kind of pod will be wanted again.
     recentClaims: history.recentClaims(nowMs) - (variant ? 1 : 0),
+    // Variants would each take the whole Environment's share.
+    pods: variant ? 0 : world.podsByEnvironment.count(pool),
     waiting: isAgentRefused ? Math.min(waiting.length, 1) : waiting.length,
     isCrowded: isAgentRefused || rivals.length > 0,
     isOutranked: isOutranked(waiting[0], rivals),
@@ -59,39 +64,43 @@ export async function reconcilePool(
 
   const current = world.sparesIn(pool).filter(({ outdated }) => !outdated);
   const obstacle = obstacleAmong(current, nowMs) ?? history.setback?.obstacle;
-  if (!isDeepStrictEqual(obstacle, history.announced)) {
-    // A shortage comes and goes with every pod, and is not worth a write to each of a long queue.
-    const told = isShortage(obstacle ?? history.announced) ? waiting.slice(0, MAX_TOLD_OF_SHORTAGE) : waiting;
-    history.announced = obstacle;
-    history.brokenSinceMs = isDefect(obstacle) ? (history.brokenSinceMs ?? nowMs) : undefined;
-    for (const { rollout } of told) wake(rollout);
-  }
+  for (const { rollout } of announce(history, obstacle, waiting, nowMs)) wake(rollout);
 
-  const isIdle = [spares, world.sparesIn(pool), world.waitingIn(pool)].every(({ length }) => length === 0);
-  if (variant && isIdle && history.recentClaims(nowMs) === 0) return dissolve(world, pool);
+  const isIdle = (): boolean =>
+    [spares, world.sparesIn(pool), world.waitingIn(pool)].every(({ length }) => length === 0);
+  if (variant && history.recentClaims(nowMs) === 0 && isIdle()) return dissolve(world, pool);
 
   const statusDueInMs = variant ? Infinity : await publishStatus(world, environment, current, obstacle);
   const pauseMs = (history.setback?.untilMs ?? 0) - Date.now();
-  return { afterMs: Math.min(RECHECK_MS, statusDueInMs, pauseMs > 0 ? pauseMs : Infinity) };
+  const newsDueInMs = (history.tellAllAtMs ?? Infinity) - Date.now();
+  return { afterMs: Math.min(RECHECK_MS, statusDueInMs, newsDueInMs, pauseMs > 0 ? pauseMs : Infinity) };
 }
 
-function rivalsOf(world: World, pool: string): Rival[] {
-  return world.poolsIn(nameOf(pool).namespace).flatMap((other) => {
-    const history = world.historyOf(other);
-    const obstacle = history.agentRefusal(Date.now()) ?? history.announced;
-    if (other === pool || !isShortage(obstacle)) return [];
-    return world
-      .waitingIn(other)
-      .slice(0, 1)
-      .map((first) => ({ obstacle, first }));
-  });
+/** Gives the Rollouts that should hear of the obstacle now. */
+export function announce(
+  history: PoolHistory,
+  obstacle: Obstacle | undefined,
+  waiting: Waiter[],
+  nowMs: number,
+): Waiter[] {
+  const isNews = !isDeepStrictEqual(obstacle, history.announced);
+  if (isNews) {
+    // A shortage comes and goes with every pod, and is not worth a write to each of a long queue.
+    if (!isShortage(obstacle ?? history.announced))
+      history.tellAllAtMs ??= nowMs + (waiting.length - TOLD.atOnce) * TOLD.eachMs;
+    history.announced = obstacle;
+    history.brokenSinceMs = isDefect(obstacle) ? (history.brokenSinceMs ?? nowMs) : undefined;
+  }
+  if (nowMs < (history.tellAllAtMs ?? Infinity)) return isNews ? waiting.slice(0, TOLD.atOnce) : [];
+  history.tellAllAtMs = undefined;
+  return waiting;
 }
 
 /** The garbage collector takes the spares of a deleted Environment. Its policy goes with its last pod. */
 async function dissolve(world: World, pool: string): Promise<Next> {
   world.forgetPool(pool);
   const policy = world.policies.get(keyOf(policyName(nameOf(pool))));
-  const isInUse = world.environmentOf(pool) || world.podsByEnvironment.get(keyOf(nameOf(pool))).length > 0;
+  const isInUse = world.environmentOf(pool) || world.podsByEnvironment.count(keyOf(nameOf(pool))) > 0;
   if (policy && !isInUse) await world.kube.delete(NETWORK_POLICIES, policy);
   await Promise.all(world.sparesIn(pool).map((spare) => retire(world, spare)));
   return 'done';

@@ -28,7 +28,7 @@ export function observe(world: World, rollout: Rollout): Observed {
     gatewayDown: !world.isGatewayUp,
     agentPod: rollout.spec.agent?.container && agentPodState(world, rollout, pool),
     brokenSinceMs: environment && world.historyOf(pool).brokenSinceMs,
-    pod: world.podGivenTo(rollout) ?? world.sparesIn(pool).find(isWarm)?.pod,
+    pod: world.podGivenTo(rollout) ?? world.warmPodIn(pool),
     obstacle: environment && world.historyOf(pool).announced,
   };
 }
@@ -36,8 +36,7 @@ export function observe(world: World, rollout: Rollout): Observed {
 function agentPodState(world: World, rollout: Rollout, pool: string): Observed['agentPod'] {
   const pod = world.agentPodOf(rollout);
   if (pod) return pod.spec?.nodeName ? 'placed' : 'unplaced';
-  const ahead = world.waitingIn(pool).filter((waiter) => world.agentPodOf(waiter.rollout));
-  return ahead.length < world.sparesIn(pool).filter(isWarm).length ? 'missing' : 'queued';
+  return world.agentsWaitingIn(pool) < world.sparesIn(pool).filter(isWarm).length ? 'missing' : 'queued';
 }
 
 /** The same, with whatever a verdict could rest on read from the API server. */

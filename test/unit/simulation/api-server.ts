@@ -43,13 +43,14 @@ export class ApiServer {
     const name = metadata.name ?? metadata.generateName + uid;
     if (this.get(plural, name)) throw new HttpError(409, 'It exists.');
     const own = DEFAULTS[plural] && { spec: DEFAULTS[plural].parse(spec), status: INITIAL_STATUS };
-    const identity = { namespace: 'lab', name, uid, creationTimestamp: new Date().toISOString() };
+    const identity = { namespace: 'lab', name, uid, generation: 1, creationTimestamp: new Date().toISOString() };
     return this.#put(plural, { ...rest, spec, ...own, metadata: { ...metadata, ...identity } }, by);
   }
 
   patch(plural: string, name: string, patch: any, by = 'user') {
     const former = this.#matching(plural, name, patch.metadata);
-    return this.#put(plural, merged(former, patch), by, former);
+    const metadata = { generation: former.metadata.generation + (patch.spec ? 1 : 0) };
+    return this.#put(plural, merged(merged(former, patch), { metadata }), by, former);
   }
 
   delete(plural: string, name: string, preconditions = {}, by = 'user') {
