@@ -6,7 +6,10 @@ import { crdOf, KINDS } from '../operator/api/crds.ts';
 import { grafanaDashboard } from './generate/grafana.ts';
 import { gdpvalInputs } from './generate/inputs/gdpval.ts';
 import { ownInputs } from './generate/inputs/own.ts';
-import { reference } from './generate/reference.ts';
+import { cliReference } from './generate/reference/cli.ts';
+import { crdReference } from './generate/reference/crds.ts';
+import { httpReference } from './generate/reference/http.ts';
+import { valuesReference } from './generate/reference/values.ts';
 import { valuesJsonSchema } from './generate/values.ts';
 
 const HEADER = '# Written by `make generate` from operator/api.\n';
@@ -18,7 +21,10 @@ const files = new Map<string, string | Buffer>([
   ),
   ['charts/rollyard/values.schema.json', `${JSON.stringify(valuesJsonSchema(), undefined, 2)}\n`],
   ['charts/rollyard/files/grafana.json', `${JSON.stringify(grafanaDashboard(), undefined, 2)}\n`],
-  ['docs/reference.md', reference()],
+  ['docs/reference/cli.md', cliReference()],
+  ['docs/reference/crds.md', crdReference()],
+  ['docs/reference/http.md', await httpReference()],
+  ['docs/reference/values.md', valuesReference()],
   ...(await gdpvalInputs()),
   ...(await ownInputs()),
 ]);

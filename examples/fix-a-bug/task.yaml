@@ -1,5 +1,5 @@
 version: 1
-environment: node # Made in docs/images.md.
+environment: node # From examples/kubectl/node-environment.yaml.
 prompt: |
   `src/merge.mjs` merges bookings, each `[start, end]`, that overlap or touch, and returns them in order
   of time. Users report lost hours and jumbled results. Fix it. `node --test` runs the tests that we

@@ -1,4 +1,4 @@
-import { Fault, type Verdict } from '../../operator/api/result.ts';
+import { Fault, subscoreLines, type Verdict } from '../../operator/api/result.ts';
 import { scriptOptionsSchema } from '../../operator/api/script.ts';
 import { LOOPBACK_PORTS, MOUNTS } from '../../operator/api/sidecar.ts';
 import { openPage } from '../browser/tab.ts';
@@ -75,7 +75,9 @@ async function setup(episode: Episode, tools: SetupTools): Promise<Grading> {
           log(`The submission has nothing at ${path}.`);
       const run = await runOn(submission, command);
       log(run.output);
-      return verdictOf(run);
+      const verdict = verdictOf(run);
+      for (const line of subscoreLines(verdict.subscores)) log(line);
+      return verdict;
     },
   };
 }

@@ -12,11 +12,14 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, undefined, 2));
 }
 
-export function summaryOf({ metadata, status }: Rollout): string {
-  const { phase, reason, reward, message, subscores = [] } = status;
-  const headline = reward === undefined ? `${phase} (${reason})` : `${phase} (${reason}), reward ${reward}`;
+export function outcomeOf({ status: { phase, reason, reward } }: Rollout): string {
+  return `${phase} (${reason})${reward === undefined ? '' : `, reward ${reward}`}`;
+}
+
+export function summaryOf(rollout: Rollout): string {
+  const { message, subscores = [] } = rollout.status;
   const parts = subscoreLines(subscores).map((line) => `  ${line}`);
-  return harmless([`${metadata.name}: ${headline}`, message, ...parts].join('\n'));
+  return harmless([`${rollout.metadata.name}: ${outcomeOf(rollout)}`, message, ...parts].join('\n'));
 }
 
 /** Says why a Rollout waits, once for each reason. */

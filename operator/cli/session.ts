@@ -43,6 +43,10 @@ export class Session extends Rollyard {
   }
 
   override async requireTask(name: string): Promise<void> {
+    if (name.includes('/'))
+      throw new Error(
+        `"${name}" is a path. Apply it with \`${this.command(`sync ${name}`)}\`, and give the Task's name.`,
+      );
     try {
       await super.requireTask(name);
     } catch (error) {

@@ -27,8 +27,8 @@ function adders(tasks: Record<string, Record<string, string>>) {
 
 test('what init writes is valid as it stands', async () => {
   const root = folderWith();
-  // The guide starts from the Verilog one.
-  const kinds = readdirSync('templates').filter((kind) => kind !== 'verilog');
+  // The guide and the README start from the other two.
+  const kinds = readdirSync('templates').filter((kind) => !['verilog', 'script'].includes(kind));
   for (const kind of kinds) {
     await site.cli(['init', kind, join(root, `new-${kind}`)]);
     appendFileSync(join(root, `new-${kind}/task.yaml`), LABELS);

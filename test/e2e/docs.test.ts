@@ -1,38 +1,60 @@
 // The manual's examples, run as they stand.
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { globSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { afterAll, expect, test } from '@jest/globals';
+import { parse } from 'yaml';
 import { folderWith } from '../support/folders.ts';
-import { attempt } from '../support/site.ts';
+import { blocksIn, PAGES } from '../support/manual.ts';
+import { attempt, site } from '../support/site.ts';
 
-const blocksIn = (page: string, language: string) =>
-  [...readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(
-    ([, block]) => block!,
-  );
 const sh = (script: string, input?: string) => attempt('bash', ['-ec', script], { input });
 
 afterAll(() =>
   sh(
-    'kubectl delete --ignore-not-found ryro/try-counter rytask/inverter rytask/reorder rytask/my-task rytask/fix-a-bug rytask/book-a-room ryenv/node ryeval/first-eval',
+    'kubectl delete --ignore-not-found ryro/try-counter ryro/my-try ryeval/first rytask/durations rytask/inverter rytask/reorder rytask/my-task rytask/fix-a-bug rytask/book-a-room ryenv/node ryeval/first-eval',
   ),
 );
 
 test('a Rollout with kubectl alone', async () => {
-  const { stdout } = await sh(blocksIn('docs/rollouts.md', 'sh')[0]!);
+  const { stdout } = await sh(blocksIn('docs/concepts.md', 'sh')[0]!);
   expect(stdout).toMatch(/try-counter +simple-counter +Graded +1/);
 });
 
 test.each([
-  ['writing a task', 'docs/tasks.md', folderWith()],
-  ['bringing an image', 'docs/images.md', '.'],
-  ['the HTTP API', 'docs/http.md', '.'],
-])('the guide to %s', async (_topic, page, folder) => {
-  const { stdout, stderr, exitCode } = await sh(`cd ${folder}\n${blocksIn(page, 'sh').join('')}`);
+  ['writing tasks', 'docs/tasks.md', folderWith(), undefined],
+  ['environments', 'docs/environments.md', '.', undefined],
+  ['RL over HTTP', 'docs/rl.md', '.', 'Over HTTP'],
+])('the guide to %s', async (_topic, page, folder, section) => {
+  const { stdout, stderr, exitCode } = await sh(`cd ${folder}\n${blocksIn(page, 'sh', section).join('')}`);
   expect({ stderr, exitCode }).toMatchObject({ exitCode: 0 });
-  for (const shown of blocksIn(page, 'text')) expect(`${stdout}\n`).toContain(shown);
+  for (const shown of blocksIn(page, 'text', section)) expect(`${stdout}\n`).toContain(shown);
+});
+
+test('every manifest in the manual and the examples passes a dry run', async () => {
+  const manifests = [
+    ...PAGES.flatMap((page) => blocksIn(page, 'yaml')),
+    ...PAGES.flatMap((page) => blocksIn(page, 'sh')).flatMap(
+      (block) => block.match(/(?<=<<EOF\n)[^]*?(?=^EOF)/gm) ?? [],
+    ),
+    ...globSync('examples/**/*.yaml').map((file) => readFileSync(file, 'utf8')),
+  ].filter((text) => /^apiVersion:/m.test(text));
+  expect(manifests.length).toBeGreaterThan(8);
+  await site.kubectl(['create', '--dry-run=server', '--validate=strict', '-f', '-'], manifests.join('---\n'));
+});
+
+test('the chart takes all the values that the manual shows', async () => {
+  const known = parse(readFileSync('charts/rollyard/values.yaml', 'utf8'));
+  const shown = PAGES.flatMap((page) => blocksIn(page, 'yaml')).filter(
+    (block) => /^\w+/.exec(block)?.[0]! in known,
+  );
+  expect(shown.length).toBeGreaterThan(2);
+  for (const values of shown)
+    expect({ values, ...(await sh('helm template charts/rollyard -f - > /dev/null', values)) }).toMatchObject(
+      { stderr: '', exitCode: 0 },
+    );
 });
 
 test("the image guide's settings are ones that the API server knows", async () => {
-  const [environment, services] = blocksIn('docs/images.md', 'yaml');
+  const [environment, services] = blocksIn('docs/environments.md', 'yaml');
   const manifest = environment + services!.replace(/^/gm, '  ');
   expect(await sh('kubectl apply --dry-run=server --validate=strict -f -', manifest)).toMatchObject({
     exitCode: 0,
@@ -51,25 +73,34 @@ test("the client's example has no type error, and runs, in a project that depend
   const project = folderWith({
     'package.json': '{"type": "module"}',
     'tsconfig.json': JSON.stringify({ compilerOptions }),
-    'main.ts': `${blocksIn('docs/client.md', 'ts')[0]}// @ts-expect-error\nconst _wrong = (): string => todo.seed;\n`,
+    'main.ts': `${blocksIn('docs/rl.md', 'ts')[0]}// @ts-expect-error\nconst _wrong = (): string => todo.seed;\n`,
   });
   mkdirSync(`${project}/node_modules`);
   symlinkSync(process.cwd(), `${project}/node_modules/rollyard`);
   symlinkSync(`${process.cwd()}/node_modules/@types`, `${project}/node_modules/@types`);
   const { stdout } = await sh(`node_modules/.bin/tsc -p ${project}; node ${project}/main.ts`);
-  expect(`${stdout}\n`).toBe(blocksIn('docs/client.md', 'text')[0]);
+  expect(`${stdout}\n`).toBe(blocksIn('docs/rl.md', 'text', 'The TypeScript client')[0]);
 });
 
 test('a small Task with kubectl', async () => {
   const { stdout } = await sh(
-    'kubectl apply -f -; rollyard validate inverter',
-    blocksIn('docs/tasks.md', 'yaml').at(-1),
+    'kubectl apply -f examples/kubectl/inverter-task.yaml; rollyard validate inverter --runs 1',
   );
   expect(stdout).toContain('inverter: reference 1, none 0');
 });
 
-test("the README's first Rollout", async () => {
-  const { stdout } = await sh(`${blocksIn('README.md', 'sh')[1]}kubectl delete ryro $name`);
+test("the README's first Eval, and its first Task", async () => {
+  const [evaluate, write] = ['Run an eval', 'Write a task'].map(
+    (section) => blocksIn('README.md', 'sh', section)[0],
+  );
+  const { stdout } = await sh(`${evaluate}cd ${folderWith()}\n${write}`);
+  expect(stdout).toMatch(
+    /first: Completed\nMean +1.000[^]*durations: reference 1, none 0, 3 wrong answers caught/,
+  );
+});
+
+test('a Rollout by hand', async () => {
+  const { stdout } = await sh(`${blocksIn('docs/agents.md', 'sh', 'By hand')[0]}kubectl delete ryro $name`);
   expect(stdout).toContain('Graded (Submitted), reward 1');
 });
 
@@ -85,6 +116,6 @@ test('a small office Task', async () => {
 });
 
 test('an Eval with kubectl alone', async () => {
-  const { stdout } = await sh(blocksIn('docs/evals.md', 'sh')[1]!);
+  const { stdout } = await sh(blocksIn('docs/evals.md', 'sh', 'With kubectl alone')[0]!);
   expect(stdout).toMatch(/first-eval +Completed +4 +4 +0 +1 +0/);
 });

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { artifactsOf } from '../../api/gateway.ts';
 import { isFinished } from '../../api/rollout.ts';
-import { harmless, summaryOf } from '../output.ts';
+import { harmless, outcomeOf, summaryOf } from '../output.ts';
 import type { Session } from '../session.ts';
 
 export async function logs(session: Session, name: string): Promise<void> {
@@ -17,4 +17,6 @@ export async function logs(session: Session, name: string): Promise<void> {
   process.stdout.write(
     harmless(await text(await (await session.gateway()).download(owner, status.artifacts.log))),
   );
+  // The log ends with the pod, and the controller may since have found the check script at fault.
+  console.error(`${name} is ${outcomeOf(rollout)}.`);
 }

@@ -34,7 +34,12 @@ export async function validate(session: Session, names: string[], flags: Validat
 }
 
 function lineFor({ task, rewards, wrong, judge, problems }: Validation): string {
-  if (problems.length > 0) return harmless([`FAIL  ${task}`, ...problems].join('\n      '));
+  if (problems.length > 0)
+    return harmless(
+      [`FAIL  ${task}`, ...problems.map((problem) => problem.replaceAll('\n', '\n        '))].join(
+        '\n      ',
+      ),
+    );
   const how = judge === undefined ? '' : ` (judge: ${judge})`;
   const { length } = Object.keys(wrong);
   const caught = length === 0 ? '' : `, ${length} wrong ${length === 1 ? 'answer' : 'answers'} caught`;

@@ -4,7 +4,7 @@ import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { isFinished, isOpen, type Rollout } from '../../api/rollout.ts';
 import { browse, type BrowseFlags } from '../browse.ts';
-import { reportWaits } from '../output.ts';
+import { outcomeOf, reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
 import { serveViewer, type Subject } from '../viewer/server.ts';
 import { RECORDINGS, type Recording, type View } from '../viewer/view.ts';
@@ -16,9 +16,7 @@ function recordingsOf({ status }: Rollout): Recording[] {
 function viewOf(rollout: Rollout, control: boolean): View {
   const names = { name: rollout.metadata.name, task: rollout.spec.task };
   if (!isFinished(rollout)) return { ...names, mode: 'live', control };
-  const { phase, reason, reward } = rollout.status;
-  const outcome = `${phase} (${reason})${reward === undefined ? '' : `, reward ${reward}`}`;
-  return { ...names, mode: 'finished', outcome, recordings: recordingsOf(rollout) };
+  return { ...names, mode: 'finished', outcome: outcomeOf(rollout), recordings: recordingsOf(rollout) };
 }
 
 function requireScreen(rollout: Rollout): void {

@@ -73,9 +73,7 @@ export function addRolloutCommands(root: Command): void {
   root
     .command('ssh <rollout> [command...]')
     .usage('[options] <rollout> [-- command...]')
-    .description(
-      "Open a shell, or run one command, in a Rollout's /workspace. It exits as the command does.",
-    )
+    .description("Open a shell, or run one command, in a Rollout's /workspace. It exits as the command does.")
     .showHelpAfterError('Put -- before a command that has flags of its own.')
     .option('-t, --tty', 'give the command a terminal')
     .example('Open a shell', 'rollyard ssh mine')
