@@ -23,8 +23,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          # npm cannot install from a shallow clone, which one test does.
-          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       # As root, the tests install the stock clients that they need.
       - run: sudo env "PATH=$PATH" .ci/run
