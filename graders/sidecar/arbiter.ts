@@ -59,7 +59,7 @@ export class Arbiter {
 
   tunnel(caller: Duplex, ticket: Ticket): void {
     this.#agentHasConnected = true;
-    this.#tunnels.open(caller, ticket);
+    if (this.#pod) this.#tunnels.open(caller, ticket, this.#pod.endpoints);
   }
 
   #become(state: SidecarState): void {

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { archive } from '../../operator/api/archive.ts';
 import { failure, Fault, type Ending, type Outcome } from '../../operator/api/result.ts';
 import type { Artifacts, RolloutStatus } from '../../operator/api/rollout.ts';
@@ -121,7 +122,11 @@ export class Episode {
     const { sandbox } = this.#pod;
     try {
       const files = this.#earlierSubmission ?? (await this.#collect(ending));
-      this.#upload('submission', buffer(archive([...files].map(([path, content]) => ({ path, content })))));
+      // Once the grader has given the sandbox something to do.
+      this.#upload(
+        'submission',
+        nextTurn().then(() => buffer(archive([...files].map(([path, content]) => ({ path, content }))))),
+      );
       this.#exposure.toSubmission = canGrade(this.#pod);
       const tools = { sandbox, deadlineMs: this.#deadlineMs, log: (line: string) => this.#log.write(line) };
       return await Promise.race([

@@ -3,6 +3,7 @@ import type { Claim, RolloutStatus } from '../../operator/api/rollout.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
 import type { Grader, Judge } from '../grader.ts';
 import type { Sandbox } from '../sandbox/client.ts';
+import type { Endpoints } from './endpoints.ts';
 import type { Rooms } from './rooms.ts';
 import type { Screen } from './screen/screen.ts';
 import type { Store } from './store.ts';
@@ -12,6 +13,7 @@ import type { Workspace } from './workspace.ts';
 export interface Pod {
   networkPolicy: Claim['networkPolicy'];
   has: Grader['needs'];
+  endpoints: Endpoints;
   workspace: Workspace;
   sandbox: Sandbox;
   rooms?: Rooms;

@@ -9,6 +9,7 @@ import {
 } from '../../operator/api/sidecar.ts';
 import { connectSandbox, type Sandbox } from '../sandbox/client.ts';
 import type { ApiServer } from './api-server.ts';
+import { Endpoints } from './endpoints.ts';
 import { judgeFor } from './judge.ts';
 import { isBlocked } from './network.ts';
 import { eventually } from './patience.ts';
@@ -18,7 +19,6 @@ import { connectScreen } from './screen/screen.ts';
 import { reachService } from './services.ts';
 import { warmUp } from './staging.ts';
 import { storeFor } from './store.ts';
-import { reachEndpoint } from './tunnels.ts';
 import { connectWorkspace } from './workspace.ts';
 
 /** Some network plugins apply a policy only after the pod has started. */
@@ -80,10 +80,11 @@ export async function startUp(
       `service ${service.name} on 127.0.0.1:${service.port}`,
       eventually(() => reachService(service), PAUSE_MS),
     );
+  const endpoints = new Endpoints();
   for (const capability of capabilities) {
     await awaiting(
       `the ${capability} endpoint`,
-      eventually(() => reachEndpoint(capability), 20),
+      eventually(() => endpoints.reach(capability), 20),
     );
   }
 
@@ -93,6 +94,7 @@ export async function startUp(
       ...capabilities,
       ...(rooms ? (['script'] as const) : settings.sandbox ? (['sandbox'] as const) : []),
     ],
+    endpoints,
     workspace,
     sandbox,
     rooms,

@@ -43,6 +43,11 @@ export class Commands {
     this.#link = sshLink(dial, Infinity);
   }
 
+  /** Ahead of the first use, which would otherwise do it. */
+  connect(): Promise<void> {
+    return this.#link.use(new AbortController().signal, OPEN_MS, async () => {});
+  }
+
   async exec(command: string, options: ExecOptions = {}): Promise<ExecResult> {
     const { stdin = '', timeoutSeconds = DEFAULT_SECONDS, maxBytes = 64 * MiB, signal } = options;
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES || command.includes('\0'))

@@ -31,7 +31,8 @@ export function logIn(tunnel: Duplex, onReady?: (client: Client) => void): Promi
         sock: tunnel,
         username: AGENT_USER,
         authHandler: ['none'],
-        algorithms: { compress: ['none'] },
+        // The quickest. Between a user and the gateway, the tunnel has its own TLS or ssh.
+        algorithms: { kex: ['curve25519-sha256'], compress: ['none'] },
       });
   });
 }

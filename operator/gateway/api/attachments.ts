@@ -22,6 +22,13 @@ export class Attachments {
     });
   }
 
+  /** Logs in while the caller has yet to send its first command. That command hears of any failure. */
+  prepare({ metadata }: Rollout): void {
+    this.to(metadata)
+      .then(({ endpoints }) => endpoints.commands.connect())
+      .catch(() => {});
+  }
+
   async to(name: ObjectName): Promise<{ rollout: Rollout; endpoints: Endpoints }> {
     const { pods } = this.#cluster;
     const rollout = await pods.find(name);

@@ -5,7 +5,6 @@ import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fast
 import manifest from '../../../package.json' with { type: 'json' };
 import { OPENAPI_PATH } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
-import { MiB } from '../../api/limits.ts';
 import { keyOf } from '../../api/meta.ts';
 import { Occupancy } from '../occupancy.ts';
 import { authorize, inNamespace, named, parsed, type Need } from '../requests.ts';
@@ -23,7 +22,6 @@ import { serveRights } from './rights.ts';
 import { serveSubmissions } from './submissions.ts';
 import { serveTerminal } from './terminal.ts';
 
-const MAX_BODY_BYTES = 4 * MiB;
 const MAX_REQUESTS_PER_AGENT = 8;
 
 const OPENAPI = {
@@ -51,7 +49,7 @@ export async function serveApi(app: FastifyInstance, cluster: Cluster): Promise<
   serveFiles(api, attachments);
   await api.register(async (scope: Api) => {
     takeJson(scope);
-    serveLifecycle(scope, cluster);
+    serveLifecycle(scope, cluster, attachments);
     serveActions(scope, cluster, attachments);
     serveMcp(scope, cluster, attachments);
     serveLists(scope, cluster);
@@ -96,16 +94,12 @@ function describe({ verb, resource, subresource, orAgent }: Need): string {
 /** Whatever its type, since `curl -d` calls a body a form. */
 function takeJson(api: Api): void {
   api.removeAllContentTypeParsers();
-  api.addContentTypeParser(
-    '*',
-    { parseAs: 'string', bodyLimit: MAX_BODY_BYTES },
-    async (_request: unknown, body: string) => {
-      try {
-        return body === '' ? {} : (JSON.parse(body) as unknown);
-      } catch (error) {
-        throw new HttpError(400, `The body is not JSON: ${messageOf(error)}`);
-      }
-    },
-  );
+  api.addContentTypeParser('*', { parseAs: 'string' }, async (_request: unknown, body: string) => {
+    try {
+      return body === '' ? {} : (JSON.parse(body) as unknown);
+    } catch (error) {
+      throw new HttpError(400, `The body is not JSON: ${messageOf(error)}`);
+    }
+  });
   api.addHook('preValidation', async (request) => void (request.body ??= {}));
 }

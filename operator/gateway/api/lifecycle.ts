@@ -10,6 +10,7 @@ import { rolloutView, viewOfRollout } from '../../api/views.ts';
 import { unlessLost } from '../../client/grade.ts';
 import { Rollouts } from '../../client/rollouts.ts';
 import { authorize, inNamespace, named } from '../requests.ts';
+import type { Attachments } from './attachments.ts';
 import { hangUpOf, NAMESPACE, ROLLOUT, type Api, type Cluster } from './context.ts';
 
 const REQUEST_DIGEST = `${GROUP}/request`;
@@ -42,7 +43,7 @@ const gradedView = rolloutView
   .required({ reward: true, passed: true })
   .extend({ phase: z.literal('Graded') });
 
-export function serveLifecycle(api: Api, cluster: Cluster): void {
+export function serveLifecycle(api: Api, cluster: Cluster, attachments: Attachments): void {
   api.post(
     `${NAMESPACE}/rollouts`,
     {
@@ -74,6 +75,7 @@ export function serveLifecycle(api: Api, cluster: Cluster): void {
         const { phase, reason, message = '' } = started.status;
         if (phase === 'Failed' && isLasting(reason)) throw new HttpError(422, `${reason}: ${message}`);
         if (phase === 'Graded') await authorize(request, { verb: 'get', resource: 'rollouts' }, cluster);
+        if (!body.agent) attachments.prepare(started);
         return await reply.code(201).send(viewOfRollout(unlessLost(started)));
       } catch (error) {
         // Nobody else knows its name, so it would run out its clock and be graded as if an agent had tried.

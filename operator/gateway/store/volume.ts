@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, open, opendir, rename, rm, rmdir, stat, statfs } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, open, opendir, rename, rm, rmdir, stat, statfs, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { HttpError } from '../../api/http.ts';
 import type { Shelf } from './shelf.ts';
 
@@ -28,7 +27,7 @@ export async function openVolume(root: string): Promise<Shelf> {
     async write(key, content) {
       const [draft, path] = [join(drafts, randomUUID()), join(root, key)];
       try {
-        await pipeline(content, createWriteStream(draft, { flush: true }));
+        await writeFile(draft, content, { flush: true });
         await mkdir(dirname(path), { recursive: true });
         await rename(draft, path);
       } catch (error) {
