@@ -10,12 +10,11 @@ import utils from 'ssh2/lib/protocol/utils.js';
 /** RFC 4250, 4.1.2: from here on, messages belong to the connection protocol. */
 const FIRST_CONNECTION_MESSAGE = 80;
 const GLOBAL_REQUEST = 80;
-/** Messages wait here during a key exchange. A peer that never finishes one must not fill our memory. */
-const MAX_QUEUED_BYTES = 32 * 1024 * 1024;
 
 type OnPayload = (payload: Buffer) => unknown;
 
 interface Internals {
+  on(event: 'handshake', listener: () => void): unknown;
   _sock: Socket;
   _protocol: {
     _onPayload: OnPayload;
@@ -35,7 +34,6 @@ export function relay(client: Connection, pod: Client): void {
 
 function forward(from: Internals, to: Internals): void {
   const handleItself = from._protocol._onPayload;
-  let queuedBytes = 0;
 
   // The second is in use now. The first is for the ciphers of later key exchanges.
   from._protocol._onPayload = from._protocol._decipher._onPayload = (payload) => {
@@ -45,15 +43,16 @@ function forward(from: Internals, to: Internals): void {
     const writer = to._protocol._packetRW.write;
     const packet = writer.alloc(payload.length);
     packet.set(payload, writer.allocStart);
-    // Each queued message also costs an allocation, however short it is.
-    queuedBytes = utils.sendPacket(to._protocol, writer.finalize(packet))
-      ? 0
-      : queuedBytes + payload.length + 256;
-    if (queuedBytes > MAX_QUEUED_BYTES) to._sock.destroy();
-    if (to._sock.writableNeedDrain) from._sock.pause();
+    // During a key exchange ssh2 queues messages (RFC 4253, 7.1), without bound, and a peer may never finish one.
+    const isSent = utils.sendPacket(to._protocol, writer.finalize(packet));
+    if (!isSent || to._sock.writableNeedDrain) from._sock.pause();
     return undefined;
   };
-  to._sock.on('drain', () => from._sock.resume());
+  const resume = (): void => void from._sock.resume();
+  to._sock.on('drain', resume);
+  to.on('handshake', resume);
+  // A paused socket would never notice its own end.
+  to._sock.on('close', resume);
   from._sock.on('close', () => to._sock.destroySoon());
 }
 

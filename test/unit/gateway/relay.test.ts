@@ -1,0 +1,67 @@
+// Key exchanges on either side of the gateway, while the other side goes on sending.
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { afterEach, expect, test } from '@jest/globals';
+import { pino } from 'pino';
+import ssh2 from 'ssh2';
+import { digestOf } from '../../../operator/api/digest.ts';
+import { MiB } from '../../../operator/api/limits.ts';
+import { exec } from '../../../operator/client/shell.ts';
+import { sshServer } from '../../../operator/gateway/ssh/server.ts';
+import { keysFor } from '../../../operator/services/keys.ts';
+import { eventually } from '../../support/eventually.ts';
+import { rollout } from '../../support/objects.ts';
+
+const hostKey = keysFor(1)['ssh-host-key'];
+const content = randomBytes(MiB / 2);
+
+const closers: (() => unknown)[] = [];
+afterEach(() => closers.splice(0).forEach((close) => close()));
+
+async function listening(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  closers.push(() => server.close());
+  return { host: '127.0.0.1', port: server.address().port };
+}
+
+/** Both ends of some sessions through the gateway. */
+async function relayed(sessions: number) {
+  const pod: any = { channels: [] };
+  const sshd = new ssh2.Server({ hostKeys: [hostKey] }, (connection) => {
+    pod.connection = connection.on('error', () => {}).on('authentication', (login) => login.accept());
+    connection.on('session', (accept) => accept().on('exec', (run) => pod.channels.push(run())));
+  });
+  const podAddress = await listening(sshd);
+  const pods: any = {
+    find: async () => rollout('Ready', { access: { tokenHash: digestOf('secret') } }),
+    dial: async () => (pod.seenByGateway = connect(podAddress)),
+  };
+  const gateway = sshServer(hostKey, pods, pino({ enabled: false }));
+  const client: any = { connection: new ssh2.Client().on('error', () => {}), channels: [] };
+  gateway.on('connection', (socket) => (client.seenByGateway = socket));
+  client.connection.connect({ ...(await listening(gateway)), username: 'attempt.lab', password: 'secret' });
+  closers.push(() => client.connection.destroy());
+  await once(client.connection, 'ready');
+  while (client.channels.length < sessions) client.channels.push(await exec(client.connection, 'any'));
+  return { client, pod };
+}
+
+test.each([
+  ['client', 'pod'],
+  ['pod', 'client'],
+])('while the %s stalls a key exchange, the %s is held back, and nothing is lost', async (slow, fast) => {
+  const { [slow]: staller, [fast]: sender } = (await relayed(8)) as any;
+  staller.connection._sock.pause();
+  staller.connection._protocol.rekey();
+  await once(staller.seenByGateway, 'data');
+
+  for (const channel of sender.channels) channel.end(content);
+  await eventually(() => expect(sender.seenByGateway.isPaused()).toBe(true), 10_000);
+  expect(sender.seenByGateway.bytesRead).toBeLessThan(MiB);
+
+  staller.connection._sock.resume();
+  const received = await Promise.all(staller.channels.map((channel) => buffer(channel)));
+  expect(received.map((bytes) => content.equals(bytes))).toEqual(Array(8).fill(true));
+});
