@@ -47,8 +47,8 @@ function failed(reason: string): Refusal {
 async function agreeOnPlain(viewer: Peer): Promise<void> {
   viewer.send(utf8(VERSION));
   const minor = minorVersionOf(await viewer.text(VERSION.length));
-  // In 3.3, the security type 0 announces a reason.
-  if (minor === undefined || minor === 3) throw new Refusal([...u32(0), ...withLength(NEEDS_PLAIN)]);
+  // Before 3.8, only an empty offer of security types can give a reason. In 3.3 that takes four bytes.
+  if (minor < 8) throw new Refusal([...(minor === 3 ? u32(0) : [0]), ...withLength(NEEDS_PLAIN)]);
 
   viewer.send([1, SECURITY.veNCrypt]);
   if ((await viewer.u8()) !== SECURITY.veNCrypt) throw failed(NEEDS_PLAIN);

@@ -3,10 +3,12 @@ import { KiB } from '../../../operator/api/limits.ts';
 import {
   CLIENT_MESSAGE,
   ENCODING,
+  greetingOf,
   minorVersionOf,
   SECURITY,
   setEncodings,
   SHARED,
+  utf8,
   VERSION,
 } from '../../../operator/api/rfb/wire.ts';
 
@@ -42,10 +44,9 @@ export function viewOnly(): Transform {
 }
 
 function* connection(forward: (bytes: Iterable<number>) => void): Parser<never> {
-  const greeting = yield VERSION.length;
-  const minor = minorVersionOf(greeting.toString());
-  if (minor === undefined) throw new Error('Expected RFB 3.3, 3.7 or 3.8.');
-  forward(greeting);
+  const minor = minorVersionOf((yield VERSION.length).toString());
+  // The server might take an unpublished version for another, and then read different messages than this does.
+  forward(utf8(greetingOf(minor)));
 
   // In 3.3 the server alone picks the security type.
   if (minor > 3) {

@@ -1,6 +1,6 @@
 // RFB's numbers and byte layouts: https://github.com/rfbproto/rfbproto. Browsers load this too, so it has no Buffer.
 
-export const VERSION = 'RFB 003.008\n';
+export const VERSION = greetingOf(8);
 export const SECURITY = { none: 1, veNCrypt: 19, plain: 256 };
 export const SECURITY_RESULT = { ok: 0, failed: 1 };
 export const VENCRYPT_VERSION = [0, 2];
@@ -22,6 +22,9 @@ export const CLIENT_MESSAGE = {
   qemu: 255,
 };
 export const BUTTON = { left: 1, right: 4, wheelUp: 8, wheelDown: 16 };
+
+/** The rectangles of one update may overlap, as when the server draws the cursor over what it has sent. */
+export const MAX_SCREENS_PER_UPDATE = 2;
 
 export const BYTES_PER_PIXEL = 4;
 /** Red, green, blue and a spare byte, in that order: what noVNC asks for, so it can play a replay. */
@@ -68,8 +71,12 @@ export function serverOpening({ width, height }: Size): number[] {
   return [...handshake, ...u16(width), ...u16(height), ...PIXEL_FORMAT, ...withLength('')];
 }
 
-/** The 8 of "RFB 003.008", or undefined for anything but the three published versions. */
-export function minorVersionOf(greeting: string): number | undefined {
-  const minor = /^RFB 003\.00([378])\n$/.exec(greeting)?.[1];
-  return minor === undefined ? undefined : Number(minor);
+/** The 8 of "RFB 003.008". A version that was never published counts as 3.3 (RFC 6143, 7.1.1). */
+export function minorVersionOf(greeting: string): 3 | 7 | 8 {
+  if (!/^RFB \d{3}\.\d{3}\n$/.test(greeting)) throw new Error('Expected RFB and its version.');
+  return greeting === VERSION ? 8 : greeting === greetingOf(7) ? 7 : 3;
+}
+
+export function greetingOf(minor: number): string {
+  return `RFB 003.00${minor}\n`;
 }

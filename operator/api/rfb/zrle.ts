@@ -1,11 +1,12 @@
 // ZRLE, in PIXEL_FORMAT: https://www.rfc-editor.org/rfc/rfc6143#section-7.7.6
 import { constants, inflateSync } from 'node:zlib';
 import type { Rectangle } from './desktop.ts';
-import { BYTES_PER_PIXEL, ENCODING, type Size } from './wire.ts';
+import { BYTES_PER_PIXEL, ENCODING, MAX_SCREENS_PER_UPDATE, type Size } from './wire.ts';
 
 const TILE_SIDE = 64;
 const LENGTH_BYTES = 4;
 const RUNS = 0x80;
+const MAX_PACKED_COLOURS = 16;
 const LONGER = 0xff;
 /** A run of one takes four bytes, and each tile has a header. */
 const MAX_BYTES_PER_PIXEL = 5;
@@ -14,8 +15,7 @@ const MAX_BYTES_PER_PIXEL = 5;
 export function decodeZrle(screen: Size, rectangles: Rectangle[]): Rectangle[] {
   const maxPixels = screen.width * screen.height;
   const packed = rectangles.filter(({ encoding }) => encoding === ENCODING.zrle);
-  // The server draws the cursor over what it has already sent.
-  if (packed.reduce((sum, { width, height }) => sum + width * height, 0) > 2 * maxPixels)
+  if (packed.reduce((sum, { width, height }) => sum + width * height, 0) > MAX_SCREENS_PER_UPDATE * maxPixels)
     throw new Error('An update is larger than the screen.');
   const tiles = new Tiles(
     inflateSync(Buffer.concat(packed.map(({ data }) => data.subarray(LENGTH_BYTES))), {
@@ -55,6 +55,8 @@ class Tiles {
   #readTile(columns: number, rows: number): Uint32Array {
     const tile = this.#tile.subarray(0, columns * rows);
     const kind = this.#u8();
+    if ((kind > MAX_PACKED_COLOURS && kind < RUNS) || kind === RUNS + 1)
+      throw new Error(`A tile has the unused subencoding ${kind}.`);
     const palette = Array.from({ length: kind & ~RUNS }, () => this.#pixel());
     if (kind & RUNS) this.#readRuns(tile, palette);
     else if (palette.length > 1) this.#readPacked(tile, columns, palette);

@@ -27,6 +27,13 @@ test('puts pixels in their place, past bells and clipboards, however the bytes a
   await fc.assert(property, { seed: 1 });
 });
 
+test('of two rectangles that overlap, the later shows', async () => {
+  const screen = update(SMALL, ENCODING.raw, Buffer.alloc(48, 1));
+  const cursor = update({ x: 0, y: 0, width: 1, height: 1 }, ENCODING.raw, Buffer.alloc(4, 2));
+  const picture = await capture(await joined([...screen.with(3, 2), ...cursor.slice(4)]));
+  expect([picture.pixelAt(0, 0)[0], picture.pixelAt(1, 0)[0]]).toEqual([2, 1]);
+});
+
 test('meets a damaged update with a picture or a complaint of its own', async () => {
   const intact = update(SMALL, ENCODING.raw, Buffer.alloc(48));
   const property = fc.asyncProperty(fc.nat(15), fc.nat(255), async (index, byte) => {

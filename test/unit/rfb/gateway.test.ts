@@ -67,13 +67,25 @@ test.each([
 });
 
 test.each([
-  ['speaks 3.3', utf8('RFB 003.003\n')],
   ['picks None', [...utf8(VERSION), 1]],
   ['picks TLS', [...utf8(VERSION), 19, 0, 2, ...u32(257)]],
 ])('tells a viewer that %s what to use', async (_name, bytes) => {
   const socket = dial();
   socket.write(Buffer.from(bytes));
   expect(await text(socket)).toContain('VeNCrypt Plain');
+});
+
+test.each([
+  ['003.003', u32(0)],
+  ['003.889', u32(0)],
+  ['003.007', [0]],
+])('gives a viewer of version %s the reason in a form that it reads', async (version, emptyOffer) => {
+  const socket = dial();
+  socket.write(`RFB ${version}\n`);
+  const reply = await buffer(socket);
+  const start = VERSION.length + emptyOffer.length + 4;
+  expect([...reply.subarray(VERSION.length, start)]).toEqual([...emptyOffer, ...u32(reply.length - start)]);
+  expect(String(reply.subarray(start))).toContain('VeNCrypt Plain over RFB 3.8');
 });
 
 test('says so when the pod does not answer', async () => {

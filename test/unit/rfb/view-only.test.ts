@@ -62,6 +62,10 @@ test.each([
   expect(await filtered([...start, 0])).toEqual([...start, 1]);
 });
 
+test.each(['003.005', '003.889', '004.001'])('version %s is 3.3, for the server too', async (version) => {
+  expect(await filtered([...utf8(`RFB ${version}\n`), 0])).toEqual([...utf8('RFB 003.003\n'), 1]);
+});
+
 test('never lets the two ends agree on longer pointer events', async () => {
   expect(await filtered([...HANDSHAKE, ...setEncodings([16, -316, 0])])).toEqual([
     ...HANDSHAKE,
@@ -70,7 +74,7 @@ test('never lets the two ends agree on longer pointer events', async () => {
 });
 
 test.each<[string, number[], string]>([
-  ['another version', utf8('RFB 003.005\n'), 'Expected RFB'],
+  ['another protocol', utf8('SSH-2.0-Open'), 'Expected RFB'],
   ['another security type', [...utf8('RFB 003.008\n'), 2], 'None'],
   ['an unknown message', [...HANDSHAKE, 7], 'Unknown'],
   ["QEMU's audio", [...HANDSHAKE, 255, 1], 'Unknown'],

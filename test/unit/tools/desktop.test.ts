@@ -30,6 +30,10 @@ test.each<[string, number, number, number[], string]>([
   expect(redsOf(rectangle(width, height, tiles))).toBe(want);
 });
 
+test.each([17, 127, 129])('ZRLE has no subencoding %d', (kind) => {
+  expect(() => redsOf(rectangle(1, 1, [kind, ...Array(400).fill(0)]))).toThrow('unused subencoding');
+});
+
 test('any ZRLE gives the pixels that it claims, or an error', async () => {
   const side = fc.nat(100);
   const property = fc.property(
@@ -43,7 +47,9 @@ test('any ZRLE gives the pixels that it claims, or an error', async () => {
       } catch (error) {
         outcome = (error as Error).message;
       }
-      expect([width * height * 4, 'An update ends in the middle of a tile.']).toContain(outcome);
+      expect(String(outcome)).toMatch(
+        new RegExp(`^${width * height * 4}$|middle of a tile|unused subencoding`),
+      );
     },
   );
   await fc.assert(property, { seed: 1 });
