@@ -22,7 +22,9 @@ export const TOKEN_HEADER = 'rollyard-token';
 /** The query is for clients that cannot set a header, such as a page's WebSocket. */
 export function tokenIn({ headers, url = '' }: Pick<IncomingMessage, 'headers' | 'url'>): string {
   const bearer = /^Bearer (.+)$/i.exec(headers.authorization ?? '')?.[1];
-  return String(headers[TOKEN_HEADER] ?? bearer ?? new URLSearchParams(url.split('?')[1]).get('token') ?? '');
+  return String(
+    headers[TOKEN_HEADER] ?? bearer ?? new URLSearchParams(/\?.*/.exec(url)?.[0]).get('token') ?? '',
+  );
 }
 
 /** The audience of the Kubernetes tokens that the gateway accepts, and the API server does not. */

@@ -1,10 +1,12 @@
 // Chromium's DevTools server, under each Rollout's own path.
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { cdpPath } from '../api/gateway.ts';
-import { HttpError, send } from '../api/http.ts';
-import { MiB } from '../api/limits.ts';
+import { HttpError, open } from '../api/http.ts';
+import { KiB, MiB } from '../api/limits.ts';
 import { keyOf } from '../api/meta.ts';
 import { LOOPBACK_PORTS } from '../api/sidecar.ts';
 import { splice } from '../api/streams.ts';
@@ -17,6 +19,8 @@ const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
 const MAX_REPLY_BYTES = 3 * MiB;
 /** For each Rollout. */
 const MAX_UNREAD_REPLIES = 6;
+/** All that Chromium has. */
+const REFUSALS = [404, 405, 500];
 const ASK_MS = 10_000;
 const ROUTE = cdpPath({ namespace: ':namespace', name: ':name' });
 
@@ -35,12 +39,25 @@ export function readdress(reply: string, base: string, token: string | undefined
     });
 }
 
+/** Chromium splits a query at each "&", and the first part of `/json/new?URL` is a whole URL. */
+function withoutToken(search: string): string {
+  const parts = search.slice(1).split('&');
+  const query = parts.filter((part) => !new URLSearchParams(part).has('token')).join('&');
+  return query && `?${query}`;
+}
+
 async function ask(pod: Socket, method: string, path: string): Promise<string> {
   const destination = { url: `http://${CHROMIUM}`, options: { createConnection: () => pod } };
   try {
-    const response = await send(destination, { method, path, signal: AbortSignal.timeout(ASK_MS) });
-    if (Number(response.headers['content-length']) <= MAX_REPLY_BYTES) return await text(response);
-    throw new HttpError(502, "The browser's reply is too large.");
+    const request = open(destination, { method, path, signal: AbortSignal.timeout(ASK_MS) });
+    const [response] = (await once(request.on('error', () => {}).end(), 'response')) as [IncomingMessage];
+    if (!(Number(response.headers['content-length']) <= MAX_REPLY_BYTES))
+      throw new HttpError(502, "The browser's reply is too large.");
+    const { statusCode = 0 } = response;
+    const body = await text(response);
+    if (statusCode === 200) return body;
+    // A refusal is plain text, though its type says JSON.
+    throw new HttpError(REFUSALS.includes(statusCode) ? statusCode : 502, body.slice(0, KiB));
   } finally {
     pod.destroy();
   }
@@ -53,9 +70,8 @@ export function serveCdp(app: FastifyInstance, admit: Admit): void {
     const { dial, name } = await admit(request);
     unread.enter(keyOf(name), reply);
     const { pathname, search } = new URL(request.url, 'http://gateway');
-    // `/json/new?URL` has a query of Chromium's own.
-    const query = search.replace(/[?&]token=[^&]*/, '').replace(/^&/, '?');
-    const body = await ask(await dial('cdp'), request.method, pathname.slice(cdpPath(name).length) + query);
+    const path = pathname.slice(cdpPath(name).length) + withoutToken(search);
+    const body = await ask(await dial('cdp'), request.method, path);
     const scheme = (request.headers['x-forwarded-proto'] ?? request.protocol) === 'https' ? 'wss' : 'ws';
     reply.type('application/json').header('x-content-type-options', 'nosniff');
     return readdress(body, `${scheme}://${request.host}${cdpPath(name)}`, tokenInQuery(request));
@@ -91,7 +107,7 @@ export function serveCdp(app: FastifyInstance, admit: Admit): void {
   }
 
   for (const url of [`${ROUTE}/json`, `${ROUTE}/json/*`])
-    app.route({ method: ['GET', 'PUT'], url, handler: discover });
+    app.route({ method: ['GET', 'POST', 'PUT'], url, handler: discover });
   // The WebSocket plugin would answer the handshake itself if the request got as far as the handler.
   for (const url of [ROUTE, `${ROUTE}/devtools/*`]) app.get(url, { preHandler: attach }, () => undefined);
 }

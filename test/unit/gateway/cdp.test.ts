@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { afterEach, expect, test } from '@jest/globals';
 import Fastify from 'fastify';
+import { tokenIn } from '../../../operator/api/gateway.ts';
 import { readdress, serveCdp } from '../../../operator/gateway/cdp.ts';
 
 const closers: (() => unknown)[] = [];
@@ -16,8 +17,8 @@ async function gatewayTo(browser) {
   const dial = async () => connect((pod.address() as any).port, '127.0.0.1');
   serveCdp(app, async () => ({ name: { namespace: 'lab', name: 'try' }, dial }));
   closers.push(() => pod.close().closeAllConnections());
-  return (path: string, headers = {}) =>
-    app.inject({ url: `/v1/namespaces/lab/rollouts/try/cdp${path}`, headers });
+  return (path: string, headers = {}, method: any = 'GET') =>
+    app.inject({ url: `/v1/namespaces/lab/rollouts/try/cdp${path}`, headers, method });
 }
 
 test("Chromium never sees a service's name or the token, and the caller never sees Chromium's address", async () => {
@@ -30,6 +31,31 @@ test("Chromium never sees a service's name or the token, and the caller never se
       'ws://gateway.svc:8080/v1/namespaces/lab/rollouts/try/cdp/devtools/page/A1?token=a%20b',
   });
 });
+
+test.each([
+  ['?token=mine&http://app/', '?http://app/'],
+  ['?http://app/?token=its&token=mine', '?http://app/?token=its'],
+  ['?%74oken=mine&for_tab&token=mine', '?for_tab'],
+])('/json/new%s keeps all but the token', async (query, passed) => {
+  const ask = await gatewayTo(({ url }, response) => response.end(url));
+  expect((await ask(`/json/new${query}`, {}, 'PUT')).body).toBe(`/json/new${passed}`);
+  expect(tokenIn({ headers: {}, url: `/json/new${query}` })).toBe('mine');
+});
+
+test.each([
+  ['GET', 404, 404],
+  ['POST', 405, 405],
+  ['GET', 401, 502],
+])(
+  'a refusal of a %s with %d keeps its words, which Chromium calls JSON',
+  async (method, statusCode, passed) => {
+    const ask = await gatewayTo((_request, response) =>
+      Object.assign(response, { statusCode }).setHeader('content-type', 'application/json').end('Not so.'),
+    );
+    const response = await ask('/json/close/A1', {}, method);
+    expect([response.statusCode, response.json().message]).toEqual([passed, 'Not so.']);
+  },
+);
 
 test('a link to the front end leads back through the gateway', () => {
   const link = '"/inspector.html?ws=127.0.0.1:9222/devtools/page/A1"';
