@@ -24,13 +24,16 @@ import { runEpisode } from './model/episode.ts';
 import { providerFor } from './model/provider.ts';
 import { turnAt } from './turn.ts';
 
-/** Past its memory limit a runner would be killed, with every episode that it holds. */
-const MAX_EPISODES = Math.min(2_000, Math.floor((process.constrainedMemory() || Infinity) / (3 * MiB)));
 const LOOK_AGAIN_MS = 2_000;
 /** Runners race for each Rollout, and a busy one gives the others a head start. */
 const HANDICAP_MS_PER_EPISODE = 0.25;
 
 type Ending = AgentStatus & { fault?: Fault; answer?: string };
+
+/** Past its memory limit a runner would be killed, with every episode that it holds. */
+function maxEpisodes(): number {
+  return Math.min(2_000, Math.floor((process.constrainedMemory() || Infinity) / (3 * MiB)));
+}
 
 function needsRunner(rollout: Rollout | undefined): rollout is Rollout {
   const agent = rollout?.spec.agent;
@@ -67,7 +70,7 @@ export class Runner {
 
   async start(): Promise<void> {
     const queue = new WorkQueue({
-      concurrency: MAX_EPISODES,
+      concurrency: maxEpisodes(),
       reconcile: (key) => this.#reconcile(key),
       onError: (err, rollout) => {
         if (!hasStatus(err, 404, 409))
@@ -103,7 +106,9 @@ export class Runner {
       case 'lost':
         return this.#signOff(rollout, { fault: new Fault('RunnerLost', turn.message) });
       case 'claim':
-        return this.#whileBusy(() => this.#claim(rollout));
+        await this.#whileBusy(() => this.#claim(rollout));
+        // Without giving up its place in the queue, or it would claim more than it has room for.
+        return this.#reconcile(key);
       case 'work':
         return this.#whileBusy(async () => this.#signOff(rollout, await this.#work(rollout).catch(asEnding)));
     }
@@ -114,18 +119,17 @@ export class Runner {
     return pod !== hostname() && (await this.#podIsRunning.fetch(pod)) === true;
   }
 
-  async #whileBusy(work: () => Promise<Next>): Promise<Next> {
+  async #whileBusy<T>(work: () => Promise<T>): Promise<T> {
     metrics.episodes.set(++this.#busy);
     return work().finally(() => metrics.episodes.set(--this.#busy));
   }
 
-  /** The version check lets one runner win. The change to the cache then brings it back here. */
-  async #claim(rollout: Rollout): Promise<Next> {
+  /** The version check lets one runner win. */
+  async #claim(rollout: Rollout): Promise<void> {
     await sleep(this.#busy * HANDICAP_MS_PER_EPISODE);
     const claim = { agent: { runner: this.#identity, startedAt: new Date().toISOString() } };
     if (this.#cache.get(keyOf(rollout.metadata)) === rollout)
       this.#cache.record(await writeStatus(this.#kube, ROLLOUTS, rollout, claim));
-    return 'done';
   }
 
   async #work(rollout: Rollout): Promise<Ending> {
