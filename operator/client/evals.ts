@@ -2,6 +2,7 @@ import { json } from 'node:stream/consumers';
 import { EVALS, isOver, type Eval, type EvalRequest } from '../api/eval.ts';
 import { ledgerOf } from '../api/gateway.ts';
 import type { Kube } from '../kube/client.ts';
+import { withRunning } from '../results/grid.ts';
 import { readLedger, type Ledger, type Row } from '../results/ledger.ts';
 import type { Gateway } from './gateway.ts';
 import { Objects } from './objects.ts';
@@ -30,5 +31,7 @@ export async function fetchLedger({ metadata, status }: Eval, gateway: Gateway):
 /** One for each attempt, whether it has ended or not, and whether its Rollout still exists or not. */
 export async function fetchRows(evaluation: Eval, gateway: Gateway): Promise<Row[]> {
   const ledger = await fetchLedger(evaluation, gateway);
-  return ledger?.rows(isOver(evaluation) ? 'Cancelled' : 'Pending') ?? [];
+  if (!ledger) return [];
+  if (isOver(evaluation)) return ledger.rows('Cancelled');
+  return withRunning(ledger.rows('Pending'), await gateway.grid(evaluation.metadata));
 }

@@ -5,6 +5,7 @@ import type { Capability } from '../api/environment.ts';
 import { blobPath, SEVERED, TOKEN_HEADER, tracePath, tunnelPath, type BlobOwner } from '../api/gateway.ts';
 import { hasStatus, refusalIn, send, sendJson, type Destination } from '../api/http.ts';
 import type { ObjectName } from '../api/meta.ts';
+import type { Grid } from '../results/grid.ts';
 
 const ABNORMAL_CLOSURE = 1006;
 
@@ -72,6 +73,11 @@ export class Gateway {
   /** The trace so far, as JSON lines. It is empty if no model has run. */
   async trace(owner: BlobOwner): Promise<IncomingMessage> {
     return send(await this.#destination(), { path: tracePath(owner) });
+  }
+
+  /** Where each of an Eval's attempts stands. */
+  async grid({ namespace, name }: ObjectName): Promise<Grid> {
+    return sendJson(await this.#destination(), { path: `/v1/namespaces/${namespace}/evals/${name}/grid` });
   }
 
   /** Has the chart's judge answer one short question. */

@@ -36,3 +36,12 @@ export function gridOf(rows: readonly Row[]): Grid {
   });
   return { tasks };
 }
+
+/** A ledger knows only what has ended. The gateway's grid also knows what has begun. */
+export function withRunning(rows: readonly Row[], { tasks }: Grid): Row[] {
+  const cellsOf = new Map(tasks.map(({ name, cells }) => [name, cells]));
+  return rows.map((row) => {
+    const cell = cellsOf.get(row.task)?.[row.attempt - 1] ?? 'Pending';
+    return row.phase === 'Pending' && cell !== 'Pending' ? { ...row, phase: 'Running' } : row;
+  });
+}

@@ -14,7 +14,7 @@ import { rolloutFor } from '../../../operator/controllers/eval/attempts.ts';
 import { rowsSoFar } from '../../../operator/gateway/api/results.ts';
 import { MAX_UNDRAWN_BYTES, relay } from '../../../operator/gateway/api/terminal.ts';
 import { serveDashboard } from '../../../operator/gateway/dashboard.ts';
-import { gridOf } from '../../../operator/results/grid.ts';
+import { gridOf, withRunning } from '../../../operator/results/grid.ts';
 import { Ledger } from '../../../operator/results/ledger.ts';
 import { folderWith } from '../../support/folders.ts';
 import { gatewayWith } from '../../support/gateway.ts';
@@ -85,7 +85,16 @@ test('the grid tells rewards from faults, and attempts under way from those that
   const rollouts: any[] = tries.map(([slot, number]) =>
     rolloutFor(evaluation, ledger, { slot: slot!, number: number! }),
   );
-  expect(gridOf(rowsSoFar(evaluation, ledger, rollouts)).tasks).toEqual([
+  const grid = gridOf(rowsSoFar(evaluation, ledger, rollouts));
+  expect(withRunning(ledger.rows('Pending'), grid).map(({ phase }) => phase)).toEqual([
+    'Graded',
+    'Failed',
+    'Pending',
+    'Running',
+    'Running',
+    'Pending',
+  ]);
+  expect(grid.tasks).toEqual([
     {
       name: 'dff',
       meanReward: 0.5,
