@@ -9,13 +9,13 @@ import {
   type Server,
 } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
-import { pipeline } from 'node:stream';
 import { digestOf } from '../api/digest.ts';
 import { TOKEN_HEADER, tokenIn } from '../api/gateway.ts';
-import { HttpError, httpUrl, LOOPBACK, open } from '../api/http.ts';
+import { HttpError, httpUrl, LOOPBACK } from '../api/http.ts';
 import { splice } from '../api/streams.ts';
 import type { Route } from '../client/gateway.ts';
 import { answerTo } from '../gateway/api/errors.ts';
+import { forward } from '../gateway/forward.ts';
 
 /** The API server would obey others, such as Impersonate-User. */
 const PASSED_HEADERS =
@@ -30,7 +30,7 @@ export async function serveProxy(
 ): Promise<{ url: string; token: string; server: Server }> {
   const token = randomBytes(24).toString('base64url');
 
-  async function forward(request: IncomingMessage, response: ServerResponse): Promise<ClientRequest> {
+  async function passOn(request: IncomingMessage, response: ServerResponse): Promise<ClientRequest> {
     const { method, headers: given } = request;
     const path = pathBelowGateway(request.url ?? '');
     const isTrusted = digestOf(tokenIn(request)) === digestOf(token);
@@ -49,20 +49,16 @@ export async function serveProxy(
       ...(given.upgrade && { connection: 'upgrade' }),
       ...(isTrusted && { [TOKEN_HEADER]: real }),
     } as Record<string, string>;
-    const onward = open(destination, { method, path, headers, timeoutMs: 0 })
-      .on('response', (reply) => {
-        response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
-        pipeline(reply, response, () => {});
-      })
-      .on('error', (error) => refuse(response, error));
-    response.once('close', () => response.writableFinished || onward.destroy());
+    const onward = forward(destination, { method, path, headers }, response).on('error', (error) =>
+      refuse(response, error),
+    );
     return hasBody ? request.pipe(onward) : onward.end();
   }
 
   async function upgrade(request: IncomingMessage, socket: Socket): Promise<void> {
     const response = new ServerResponse(request).once('finish', () => socket.end());
     response.assignSocket(socket.on('error', () => {}));
-    const onward = await forward(request, response).catch((error: unknown) => refuse(response, error));
+    const onward = await passOn(request, response).catch((error: unknown) => refuse(response, error));
     onward?.on('upgrade', (reply, tunnel, head) => {
       response.writeHead(101, reply.headers).flushHeaders();
       tunnel.unshift(head);
@@ -74,7 +70,7 @@ export async function serveProxy(
     .on(
       'request',
       (request, response) =>
-        void forward(request, response).catch((error: unknown) => refuse(response, error)),
+        void passOn(request, response).catch((error: unknown) => refuse(response, error)),
     )
     .on('upgrade', (request, socket: Socket) => void upgrade(request, socket));
   await once(server.listen(port, LOOPBACK), 'listening');

@@ -70,15 +70,20 @@ export class Access {
     return grant;
   }
 
-  async require(token: string, permission: Permission): Promise<void> {
+  /** Rejects if the token is no Kubernetes identity at all. */
+  async allows(token: string, permission: Permission): Promise<boolean> {
     if (claimedIssuer(token) !== 'other') throw unauthenticated();
     const key = digestOf(JSON.stringify([token, permission]));
     if (!this.#reviews.has(key) && this.#queue.size >= MAX_REVIEWS.queued) {
       throw new HttpError(429, 'Too many new credentials at once.');
     }
     const review = await this.#reviews.fetch(key, { context: { token, permission } });
-    if (review === 'allowed') return;
-    if (review !== 'forbidden') throw unauthenticated();
+    if (review !== 'allowed' && review !== 'forbidden') throw unauthenticated();
+    return review === 'allowed';
+  }
+
+  async require(token: string, permission: Permission): Promise<void> {
+    if (await this.allows(token, permission)) return;
     const { verb, resource, subresource, namespace } = permission;
     throw new HttpError(
       403,

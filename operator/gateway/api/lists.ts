@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { evalOf } from '../../api/eval.ts';
 import { objectName } from '../../api/fields.ts';
-import { hasStatus, notFound } from '../../api/http.ts';
+import { notFound } from '../../api/http.ts';
 import { keyOf, type KubeObject } from '../../api/meta.ts';
 import { rolloutStatusSchema, type Rollout } from '../../api/rollout.ts';
 import { TASKS } from '../../api/task.ts';
@@ -94,12 +94,8 @@ export function serveLists(api: Api, cluster: Cluster): void {
     async (request) => {
       const items: string[] = [];
       for (const namespace of namespaces) {
-        await access.require(tokenOf(request), { namespace, verb: 'list', resource: 'rollouts' }).then(
-          () => items.push(namespace),
-          (error: unknown) => {
-            if (!hasStatus(error, 403)) throw error;
-          },
-        );
+        if (await access.allows(tokenOf(request), { namespace, verb: 'list', resource: 'rollouts' }))
+          items.push(namespace);
       }
       return { items };
     },

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { hasStatus } from '../../api/http.ts';
-import { authorize, inNamespace, TO_ACT, type Need } from '../requests.ts';
+import { inNamespace, TO_ACT, tokenOf, type Need } from '../requests.ts';
 import { NAMESPACE, type Api, type Cluster } from './context.ts';
 
 const rightsSchema = z.object({
@@ -10,7 +9,7 @@ const rightsSchema = z.object({
 });
 
 /** So that a page offers only what will work. */
-export function serveRights(api: Api, cluster: Cluster): void {
+export function serveRights(api: Api, { access }: Cluster): void {
   api.get(
     `${NAMESPACE}/rights`,
     {
@@ -23,14 +22,11 @@ export function serveRights(api: Api, cluster: Cluster): void {
       },
     },
     async (request) => {
-      const may = (need: Need): Promise<boolean> =>
-        authorize(request, need, cluster).then(
-          () => true,
-          (error: unknown) => (hasStatus(error, 403) ? false : Promise.reject(error)),
-        );
+      const may = ({ verb, resource, subresource }: Need): Promise<boolean> =>
+        access.allows(tokenOf(request), { ...request.params, verb, resource, subresource });
       const [start, act, end] = await Promise.all([
         may({ verb: 'create', resource: 'rollouts' }),
-        may({ ...TO_ACT, orAgent: false }),
+        may(TO_ACT),
         may({ verb: 'patch', resource: 'rollouts' }),
       ]);
       return { start, act, end };

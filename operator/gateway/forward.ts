@@ -1,0 +1,25 @@
+import type { ClientRequest, IncomingHttpHeaders, ServerResponse } from 'node:http';
+import { finished, pipeline } from 'node:stream';
+import { open, type Call, type Destination } from '../api/http.ts';
+
+const OF_ONE_HOP = ['connection', 'expect', 'host', 'keep-alive', 'transfer-encoding', 'upgrade'];
+
+export function endToEnd(headers: IncomingHttpHeaders): Record<string, string> {
+  const kept = Object.entries(headers).filter(([name]) => !OF_ONE_HOP.includes(name));
+  return Object.fromEntries(kept) as Record<string, string>;
+}
+
+/** Opens a request whose answer goes to `response` as it comes. It leaves open the body, and any error before an answer. */
+export function forward(destination: Destination, call: Call, response: ServerResponse): ClientRequest {
+  const onward = open(destination, { ...call, timeoutMs: 0 });
+  finished(response, (hangUp) => hangUp && onward.destroy());
+  return onward
+    .on('error', () => response.headersSent && response.destroy())
+    .on('response', (answer) => {
+      const { statusCode = 502, headers } = answer;
+      // Nobody reads the rest of a refused body.
+      if (statusCode >= 400) response.setHeader('connection', 'close');
+      response.writeHead(statusCode, endToEnd(headers)).flushHeaders();
+      pipeline(answer, response, () => {});
+    });
+}
