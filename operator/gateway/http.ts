@@ -8,7 +8,7 @@ import * as z from 'zod';
 import { capabilitySchema } from '../api/environment.ts';
 import { HEALTH_PATH, OPENAPI_PATH, VIEW_ONLY } from '../api/gateway.ts';
 import { HttpError } from '../api/http.ts';
-import { MiB } from '../api/limits.ts';
+import { inMiB, MiB } from '../api/limits.ts';
 import { claimedIssuer } from '../api/signing.ts';
 import type { Cluster } from './api/context.ts';
 import { answerTo } from './api/errors.ts';
@@ -23,6 +23,7 @@ import { serveStore } from './store/routes.ts';
 
 const MAX_CONNECTIONS_PER_POD = 16;
 const MAX_REQUESTS_PER_SECOND = 500;
+const MAX_JSON_BYTES = 4 * MiB;
 const UPGRADE_GRACE_MS = 30_000;
 
 const TUNNEL_ROUTE = '/v1/namespaces/:namespace/rollouts/:name/tunnels/:capability/:mode?';
@@ -37,6 +38,7 @@ export async function httpServer(cluster: Cluster, log: FastifyBaseLogger): Prom
   const app = Fastify({
     loggerInstance: log.child({}, { level: 'warn', serializers }),
     forceCloseConnections: true,
+    bodyLimit: MAX_JSON_BYTES,
   });
   await app.register(websocket, { options: { maxPayload: 4 * MiB } });
   // Bodies are streamed to the store, after their sender has been checked.
@@ -46,6 +48,10 @@ export async function httpServer(cluster: Cluster, log: FastifyBaseLogger): Prom
   app.addHook('onResponse', async ({ routeOptions }, { statusCode }) =>
     metrics.requests.inc({ route: routeOptions.url ?? '', status: statusCode }),
   );
+  app.addHook('onError', async ({ routeOptions }, _reply, error) => {
+    if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE')
+      error.message = `A JSON body may take at most ${inMiB(routeOptions.bodyLimit)}.`;
+  });
   await guardAgainstAgents(app, cluster);
   app.setNotFoundHandler(({ method }, reply) =>
     reply

@@ -5,7 +5,7 @@ import { Server as HttpServer } from 'node:http';
 import type { Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createServer } from 'node:tls';
+import { createServer, TLSSocket } from 'node:tls';
 import type { Logger } from 'pino';
 import { MAX_CONNECTIONS_PER_ROLLOUT } from '../api/limits.ts';
 import { Crowds } from './crowds.ts';
@@ -19,8 +19,10 @@ export class Listeners {
   readonly #servers: Server[] = [];
   readonly #agents = new Crowds(2 * MAX_CONNECTIONS_PER_ROLLOUT);
   readonly #stopping = new AbortController();
+  readonly #maxConnections: number;
 
-  constructor() {
+  constructor(maxConnections = MAX_CONNECTIONS) {
+    this.#maxConnections = maxConnections;
     setMaxListeners(0, this.#stopping.signal);
   }
 
@@ -31,9 +33,11 @@ export class Listeners {
 
   open(server: Server, port: number, isAgent: (socket: Socket) => boolean): void {
     server.on('connection', (socket) => {
-      if (isAgent(socket)) this.#agents.admit(socket, socket.remoteAddress ?? '');
+      // One that comes through the TLS front was counted there.
+      if (!(socket instanceof TLSSocket) && isAgent(socket))
+        this.#agents.admit(socket, socket.remoteAddress ?? '');
     });
-    this.#servers.push(Object.assign(server, { maxConnections: MAX_CONNECTIONS }).listen(port));
+    this.#servers.push(Object.assign(server, { maxConnections: this.#maxConnections }).listen(port));
   }
 
   /** Takes no more connections, and resolves once every agent has finished with those that it has. */

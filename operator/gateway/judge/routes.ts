@@ -1,13 +1,10 @@
 import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { JUDGE_PATH, questionSchema } from '../../api/judge.ts';
-import { MiB } from '../../api/limits.ts';
 import type { Access } from '../access.ts';
 import { hangUpOf } from '../api/context.ts';
 import { parsed, tokenOf } from '../requests.ts';
 import type { Judge } from './judge.ts';
-
-const MAX_QUESTION_BYTES = 4 * MiB;
 
 const choiceSchema = z.object({ model: z.string().optional() });
 
@@ -24,7 +21,7 @@ export function serveJudge(app: FastifyInstance, access: Access, judge: Judge): 
     model: await judge.choose(parsed(choiceSchema, request.query).model),
   }));
 
-  app.post(JUDGE_PATH, { bodyLimit: MAX_QUESTION_BYTES }, (request, reply) => {
+  app.post(JUDGE_PATH, (request, reply) => {
     const { writes } = access.requireGrant(tokenOf(request));
     return judge.rule(parsed(questionSchema, request.body), writes.id, hangUpOf(reply));
   });

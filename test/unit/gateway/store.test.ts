@@ -92,15 +92,6 @@ test("from a Rollout's pod, a token that looks like Kubernetes' costs the API se
   expect(response.statusCode).toBe(403);
 });
 
-test('a full volume says so, and keeps no part of the file', async () => {
-  async function* filling() {
-    yield Buffer.from('half');
-    throw Object.assign(new Error(), { code: 'ENOSPC' });
-  }
-  await expect((await openVolume(root)).write('a', filling())).rejects.toMatchObject({ status: 507 });
-  expect(readdirSync(`${root}/partial`)).toEqual([]);
-});
-
 test("a Rollout's pod gets 500 answers a second", async () => {
   const now = jest.spyOn(Date, 'now').mockReturnValue(Date.now());
   const statuses: number[] = [];

@@ -37,6 +37,15 @@ test('a submission may be exactly at the limit, and no byte more', async () => {
   );
 });
 
+test.each<[string, number, (size: number) => string[]]>([
+  ['files and folders', 1000, (length) => Array.from({ length }, (_, index) => `f${index}`)],
+  ['bytes', 1024, (length) => ['x'.repeat(length)]],
+])('its limit on %s is %d', async (unit, limit, pathsOf) => {
+  const read = (size: number) => readSnapshot(archive(pathsOf(size).map((path) => file(path))));
+  await expect(read(limit)).resolves.toBeDefined();
+  await expect(read(limit + 1)).rejects.toThrow(`${limit} ${unit}`);
+});
+
 test('a huge file is refused on its header, before any content comes', async () => {
   const huge = { path: 'huge', size: 2 ** 32, open: () => new PassThrough() };
   await expect(readSnapshot(archive([huge]))).rejects.toThrow('exceeds');
