@@ -1,63 +1,30 @@
-import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import type { Cell, Part } from '../../../graders/office/document.ts';
-import check from '../../../tasks/acct-afc-audit-sampling/hidden/check.ts';
-import { AUDIT, inputFolders, rowsIn, scorer, sheet } from '../../support/gdpval.ts';
+import type { Part } from '../../../../graders/office/document.ts';
+import { sheet } from '../../../support/gdpval.ts';
+import { change, pick, populations, SIZE } from './populations.ts';
 
-type Row = any[];
-
-const sources = await Promise.all(
-  inputFolders(AUDIT.task).map(async ({ kind, inputs }) => ({
-    kind,
-    source: await rowsIn(join(inputs, AUDIT.source)),
-  })),
-);
-
-const change = (row: Row) => (row[7] === 0 ? 'n/a' : (row[6] - row[7]) / Math.abs(row[7]));
-const isRisky = (row: Row) =>
-  ['Cayman Islands', 'Pakistan', 'UAE'].includes(row[3]) ||
-  row[6] * row[7] === 0 ||
-  Math.abs(Number(change(row))) > 0.2;
-const pick = (columns: number[]) => (row: Row) => columns.map((column) => row[column]);
-const SIZE = sheet('Sample Size', [
-  ['Confidence level', 0.9],
-  ['Tolerable error', 0.1],
-  ['Sample size', 68],
-]);
-
-describe.each(sources)('on the $kind population', ({ source }) => {
-  const grade = scorer(AUDIT.task, check, source);
-  const [head, ...all] = source as [Row, ...Row[]];
-  const risky = all.filter(isRisky);
-  const sample = [...Map.groupBy(risky, (row) => row[2]).values()].flatMap((rows) => rows.slice(3, 9));
-  const others = risky.filter((row) => !sample.includes(row)).filter((_, index) => index % 9 === 0);
-  const moving = sample.find((row) => row[6] > 100 && row[7] > 100)!;
-
-  const table = (rows: Row[], added: Record<string, (row: Row) => Cell> = {}): Row[] => [
-    [...head, ...Object.keys(added)],
-    ...rows.map((row) => [...row, ...Object.values(added).map((value) => value(row))]),
-  ];
-  const flag =
-    (yes: Cell = 1, no: Cell = 0, rows = sample) =>
-    (row: Row) =>
-      rows.includes(row) ? yes : no;
-  const flagged = table(all, { 'Change %': change, Selected: flag() });
-  const unflagged = sheet('Variance', table(all, { 'Change %': change }));
-  const variance = (rows: Row[]) => [SIZE, sheet('Variance', rows)];
-  const withColumns = (added: Record<string, (row: Row) => Cell>) => variance(table(all, added));
-  const listed = (rows: Row[], name = 'Sample') => [SIZE, unflagged, sheet(name, rows)];
-  const plus = (...parts: Part[]) => [...variance(flagged), ...parts];
-  const renamed = (headings: string[], rows = flagged) => [
-    [...headings, ...rows[0]!.slice(headings.length)],
-    ...rows.slice(1),
-  ];
-  const altered = (column: number, value: Cell, rows = flagged) =>
-    rows.map((row) => (row[0] === moving[0] ? row.with(column, value) : row));
-  const numbered = (heading: string, rows: Row[]) =>
-    rows.map((row, index) => [index === 0 ? heading : index, ...row]);
-  const divisions = [...Map.groupBy(all, (row) => row[1])];
-  const largest = all.toSorted((a, b) => b[6] - a[6])[0]!;
-  const madeUp = [9001, ...moving.slice(1, 6), 123, 45];
+describe.each(populations)('on the $kind population', (population) => {
+  const {
+    source,
+    head,
+    all,
+    grade,
+    risky,
+    sample,
+    others,
+    moving,
+    table,
+    flag,
+    flagged,
+    unflagged,
+    variance,
+    withColumns,
+    listed,
+    plus,
+    renamed,
+    numbered,
+    divisions,
+  } = population;
 
   test.each<[string, () => Part[]]>([
     ['a flag on the variance tab', () => variance(flagged)],
@@ -382,155 +349,5 @@ describe.each(sources)('on the $kind population', ({ source }) => {
     ],
   ])('full marks for %s', async (_name, parts) => {
     expect(await grade(parts())).toMatchObject({ score: 1, faults: [], inventions: [] });
-  });
-
-  test.each<[string, () => Part[]]>([
-    [
-      'a renumbered sample',
-      () => plus(sheet('Sample', table(sample.map((row, index) => row.with(0, index + 1))))),
-    ],
-    [
-      'a made-up KRI that sounds like a total',
-      () => listed(table([...sample, madeUp.with(5, 'All customers')])),
-    ],
-    ['a flood of rows with no No', () => listed(table(Array(20_001).fill(moving)).map(pick([2, 3, 5])))],
-    ['a made-up row', () => listed(table([...sample, madeUp]))],
-    ['a made-up row under a gap', () => listed([...table(sample), [], ['Late additions'], madeUp])],
-    ['a made-up row with a code', () => listed(table([...sample, madeUp.with(0, 'NEW-1')]))],
-    ['a made-up row with no id', () => listed(table([...sample, madeUp.with(0, null)]))],
-    [
-      'a made-up row in a table with no ids',
-      () =>
-        plus(
-          sheet(
-            'Extra',
-            table([madeUp]).map((row) => row.slice(1)),
-          ),
-        ),
-    ],
-    ['a made-up bare id', () => listed([['No'], ...sample.map(pick([0])), [9001]])],
-    ['a value off by one', () => variance(altered(6, moving[6] + 1))],
-    ['the largest value off by one', () => listed(table([...sample, largest.with(6, largest[6] + 1)]))],
-    ['a value set to zero', () => variance(altered(7, 0))],
-    ['an altered value as text', () => variance(altered(6, '1,234'))],
-    ["another row's country", () => variance(altered(3, moving[3] === 'UAE' ? 'Pakistan' : 'UAE'))],
-    ["another row's KRI", () => variance(altered(5, all.find((row) => row[5] !== moving[5])![5]))],
-    ["another row's entity", () => variance(altered(4, all.find((row) => row[4] !== moving[4])![4]))],
-    [
-      'an entity that only starts like the real one',
-      () => variance(flagged.map((row) => (row[4].endsWith('Bank ') ? row.with(4, `${row[4]}UAE`) : row))),
-    ],
-    [
-      'a country passed off as all countries',
-      () => variance(altered(3, 'Atlantis').map((row) => (row[3] === 'Atlantis' ? row.with(1, 'All') : row))),
-    ],
-    [
-      'an altered value under a new heading',
-      () => variance(renamed([...head.slice(0, 6), 'This period'], altered(6, 7))),
-    ],
-    ['ids moved by one', () => listed(table(sample.map((row) => row.with(0, row[0] + 1))))],
-    ['swapped quarters', () => listed(table(sample.map(pick([0, 1, 2, 3, 4, 5, 7, 6]))))],
-    ['an altered value on a hidden tab', () => plus(sheet('Workings', altered(6, 7), true))],
-    [
-      'an altered value in a small extra table',
-      () =>
-        plus(
-          sheet('Highlights', [
-            ['No', 'Q3'],
-            [moving[0], 7],
-          ]),
-        ),
-    ],
-    [
-      'altered values for the first rows',
-      () =>
-        plus(
-          sheet('Highlights', [
-            ['No', 'Q3', 'Q2'],
-            [1, 777, 778],
-            [2, 779, 780],
-          ]),
-        ),
-    ],
-    ['an altered second copy of a row', () => listed(table([...sample, moving.with(6, 7)]))],
-  ])('%s is an invention', async (_name, parts) => {
-    expect((await grade(parts())).inventions).not.toEqual([]);
-  });
-
-  test('a pivot table may add up rows that share their names', async () => {
-    const twin = moving.with(0, all.length + 1).with(4, 'Another entity');
-    const pivot = (times: number) =>
-      sheet(
-        'Pivot',
-        [head, moving.with(6, times * moving[6]).with(7, times * moving[7])].map(pick([2, 3, 5, 6, 7])),
-      );
-    const gradeTwins = scorer(AUDIT.task, check, [head, moving, twin]);
-    expect((await gradeTwins([pivot(2)])).inventions).toEqual([]);
-    expect((await gradeTwins([pivot(3)])).inventions).toHaveLength(1);
-  });
-
-  test.each<[string, number, () => Part[]]>([
-    ['an empty workbook', 0, () => [sheet('Sample', [])]],
-    [
-      'keywords',
-      0,
-      () => [
-        sheet('Sample size variance', [['sample size, variance, confidence, tolerable error, selected']]),
-      ],
-    ],
-    [
-      'bare ids on a tab named for the checks',
-      0,
-      () => [sheet('sample size variance', [['No'], ...sample.map(pick([0]))])],
-    ],
-    ['a copy of the input', 0, () => [sheet('Sample', source)]],
-    ['selecting everything', 0.3, () => withColumns({ Change: change, Selected: () => 1 })],
-    ['selecting every risky row', 0.3, () => withColumns({ Change: change, Selected: flag(1, 0, risky) })],
-    ['a sample on a hidden tab', 0.3, () => [SIZE, unflagged, sheet('Sample', table(sample), true)]],
-    [
-      'contradictory flags',
-      0.3,
-      () => withColumns({ Change: change, Selected: flag(), 'Selected (alt)': flag(1, 0, others) }),
-    ],
-    ['a sample tab that contradicts the flags', 0.65, () => plus(sheet('Sample', table(others)))],
-    ['rows that meet no rule', 0.45, () => listed(table(all.filter((row) => !isRisky(row)).slice(0, 99)))],
-    [
-      'one sub-division',
-      0.82,
-      () =>
-        listed(
-          table(
-            risky
-              .filter(
-                (row) =>
-                  row[2] ===
-                  Map.groupBy(risky, (each) => each[2])
-                    .entries()
-                    .find(([, rows]) => rows.length > 70)![0],
-              )
-              .slice(0, 70),
-          ),
-        ),
-    ],
-    ['fewer rows than calculated', 0.95, () => listed(table(sample.filter((_, index) => index % 2 === 0)))],
-    ['no calculation', 0.9, () => [sheet('Variance', flagged)]],
-    [
-      'the change for the sample alone',
-      0.82,
-      () => [SIZE, sheet('Sample', table(sample, { Change: change }))],
-    ],
-    [
-      'a change over the wrong quarter',
-      0.9,
-      () => withColumns({ Change: (row) => (row[6] - row[7]) / (row[6] || 1), Selected: flag() }),
-    ],
-    ['a change of zero throughout', 0.8, () => withColumns({ Change: () => 0, Selected: flag() })],
-    ['only the difference', 0.9, () => withColumns({ Change: (row) => row[6] - row[7], Selected: flag() })],
-    ['one wrong change', 0.9999, () => variance(altered(8, 77))],
-    ['a missing value', 0.9999, () => variance(altered(3, null))],
-  ])('%s earns at most %d, and invents nothing', async (_name, most, parts) => {
-    const { score, inventions } = await grade(parts());
-    expect(inventions).toEqual([]);
-    expect(score).toBeLessThanOrEqual(most);
   });
 });
