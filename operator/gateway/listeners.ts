@@ -5,12 +5,13 @@ import { Server as HttpServer } from 'node:http';
 import type { Server, Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createServer, TLSSocket } from 'node:tls';
+import { createServer, Server as TlsServer, TLSSocket } from 'node:tls';
 import type { Logger } from 'pino';
 import { MAX_CONNECTIONS_PER_ROLLOUT } from '../api/limits.ts';
 import { Crowds } from './crowds.ts';
 
-const MAX_CONNECTIONS = 20_000;
+/** On each port. An idle connection takes about 12 KiB, or 56 KiB with TLS, and a gateway has 1 GiB by default. */
+const MAX_CONNECTIONS = { plain: 20_000, tls: 5_000 };
 /** How long a Service may go on sending new connections to a pod that is stopping. */
 const STRAGGLERS_MS = 3_000;
 const RELOAD_MS = 10_000;
@@ -19,7 +20,7 @@ export class Listeners {
   readonly #servers: Server[] = [];
   readonly #agents = new Crowds(2 * MAX_CONNECTIONS_PER_ROLLOUT);
   readonly #stopping = new AbortController();
-  readonly #maxConnections: number;
+  readonly #maxConnections: typeof MAX_CONNECTIONS;
 
   constructor(maxConnections = MAX_CONNECTIONS) {
     this.#maxConnections = maxConnections;
@@ -37,7 +38,8 @@ export class Listeners {
       if (!(socket instanceof TLSSocket) && isAgent(socket))
         this.#agents.admit(socket, socket.remoteAddress ?? '');
     });
-    this.#servers.push(Object.assign(server, { maxConnections: this.#maxConnections }).listen(port));
+    server.maxConnections = this.#maxConnections[server instanceof TlsServer ? 'tls' : 'plain'];
+    this.#servers.push(server.listen(port));
   }
 
   /** Takes no more connections, and resolves once every agent has finished with those that it has. */

@@ -40,7 +40,7 @@ describe('connections', () => {
   const answerOn = (socket) => text(socket.end('GET / HTTP/1.0\r\n\r\n')).catch(() => '');
 
   test('past the limit of a port are closed, until another ends', async () => {
-    const address = await open(new Listeners(2), plainServer(), false);
+    const address = await open(new Listeners({ plain: 2, tls: 0 }), plainServer(), false);
     const [first] = [await held(connect(address)), await held(connect(address))];
     expect(await answerOn(connect(address))).toBe('');
     expect(await answerOn(first)).toContain('served');
@@ -51,7 +51,10 @@ describe('connections', () => {
     const [listeners, plain, folder] = [new Listeners(), plainServer(), folderWith()];
     await certify(folder, 'gateway');
     const http = await open(listeners, plain, true);
-    const https = await open(listeners, tlsFront(plain, folder, pino({ enabled: false })), true);
+    const secure = tlsFront(plain, folder, pino({ enabled: false }));
+    const https = await open(listeners, secure, true);
+
+    expect([plain.maxConnections, secure.maxConnections]).toEqual([20_000, 5_000]);
 
     const sockets: any[] = [];
     while (sockets.length < 120) sockets.push(await held(connect(http)));
