@@ -264,6 +264,17 @@ export function providerServer(onRequest = (_body: any) => {}) {
       return answer(400, dialect.error('Not a multimodal model.'));
     if (behaviour === 'abort')
       return answer(200, { choices: [{ finish_reason: 'abort', message: { content: '' } }] });
+    if (behaviour.startsWith('failed:'))
+      return answer(200, {
+        status: 'failed',
+        output: [],
+        error: { code: behaviour.slice(7), message: 'No.' },
+      });
+    if (behaviour === 'unfit')
+      return answer(200, {
+        ...dialect.reply(body, speak('disagree', body, raw), INPUT_TOKENS),
+        stop_reason: 'schema_enforcement_failed',
+      });
     if (behaviour === 'slow') await sleep(SLOW_MS);
     if (behaviour === 'small' && raw.length > SMALL_CONTEXT)
       return answer(400, dialect.error(dialect.tooLong));

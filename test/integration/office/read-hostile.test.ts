@@ -78,6 +78,19 @@ test.each<[string, string, () => Buffer, string]>([
     'more than 1,000,000 cells',
   ],
   [
+    'too many rows',
+    'a.xlsx',
+    () => workbook('<row r="2097153"><c><v>1</v></c></row>'),
+    'more than 2,097,152 rows',
+  ],
+  [
+    'too many sheets',
+    'a.xlsx',
+    () =>
+      edited(sum(), { 'xl/workbook.xml': (xml) => xml.replace(/<sheet [^>]*>/, (tab) => tab.repeat(2001)) }),
+    'more than 2,000 pages, slides or sheets',
+  ],
+  [
     'one long text, repeated',
     'a.xlsx',
     () => workbook(`<row><c t="str"><v>${'x'.repeat(30_000)}</v></c></row>`, '<mergeCell ref="A1:A1000"/>'),

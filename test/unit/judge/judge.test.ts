@@ -159,6 +159,12 @@ test.each([
   expect(error.message).toContain('--no-judge');
 });
 
+test('a verdict that Anthropic could not hold to its schema is asked for again', async () => {
+  const { ask, requests } = await court();
+  expect(await ask('anthropic/unfit.agree')).toMatchObject({ kind: 'opinion', met: true });
+  expect(requests).toHaveLength(2);
+});
+
 test("a Rollout gets the chart's judge, or none if it asks", async () => {
   const { summon } = await court({ model: 'openai/agree' });
   expect((await summon())!.model).toBe('openai/agree');

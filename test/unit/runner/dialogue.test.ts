@@ -192,6 +192,14 @@ describe.each(['anthropic', 'openai', 'responses'])('%s', (provider) => {
   });
 });
 
+test.each([
+  ['server_error', 'Done', 2],
+  ['invalid_prompt', 'ModelRejected', 1],
+])('a Responses reply that has failed with %s ends in %s', async (code, ending, requests) => {
+  const result = await converse(`responses/failed:${code}.go`, []);
+  expect([result.ending, result.requests.length]).toEqual([ending, requests]);
+});
+
 test('a pause doubles up to a limit, and honours Retry-After', async () => {
   expect([0, 1, 2, 20].map((failures) => pauseMs(failures, undefined, 0))).toEqual([500, 1000, 2000, 30_000]);
   expect(pauseMs(0, 90_000, 1)).toBe(90_125);

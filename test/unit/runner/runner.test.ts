@@ -26,7 +26,9 @@ test('a runner claims one Rollout for each 3 MiB that it has, and leaves the res
       return { ...patched, metadata: metadata(name, { resourceVersion: String(++version) }) };
     },
   };
-  await new Runner(kube, {} as any, { namespaces: ['lab'] } as any, pino({ enabled: false })).start();
+  const lines: object[] = [];
+  const log = pino({}, { write: (line) => lines.push(JSON.parse(line)) });
+  await new Runner(kube, {} as any, { namespaces: ['lab'] } as any, log).start();
 
   async function expectClaims(names: string[]) {
     await eventually(() => expect(episodes).toHaveLength(names.length), 10_000);
@@ -37,4 +39,5 @@ test('a runner claims one Rollout for each 3 MiB that it has, and leaves the res
   await expectClaims(['a', 'b']);
   episodes[0]!();
   await expectClaims(['a', 'b', 'c']);
+  expect(lines).toMatchObject([{ msg: 'Signed off', rollout: expect.stringMatching(/^lab\/[ab]$/) }]);
 });
