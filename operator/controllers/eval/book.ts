@@ -6,10 +6,13 @@ import type { Rollout } from '../../api/rollout.ts';
 import { fetchLedger } from '../../client/evals.ts';
 import type { Gateway } from '../../client/gateway.ts';
 import { LEDGER_FORMAT, segmentsToKeep, type Ledger, type Segment } from '../../results/ledger.ts';
+import type { Try } from './attempts.ts';
 
 export interface Sighting {
   rollout: Rollout;
   isGone: boolean;
+  /** What its name says, once that has been read. */
+  try?: Try;
 }
 
 /** What the controller holds about one unfinished Eval. All of it can be rebuilt. */

@@ -80,12 +80,15 @@ async function advance(state: Case): Promise<Next> {
 }
 
 function childrenOf({ evaluation, book }: Case): Child[] {
-  return [...book.unrecorded].flatMap(([name, sighting]) => {
+  const children: Child[] = [];
+  for (const [name, sighting] of book.unrecorded) {
+    const { rollout, isGone } = sighting;
     const own =
-      evalOf(sighting.rollout)?.uid === evaluation.metadata.uid && tryOf(evaluation, sighting.rollout);
-    if (!own) book.unrecorded.delete(name);
-    return own ? { ...own, ...sighting } : [];
-  });
+      evalOf(rollout)?.uid === evaluation.metadata.uid && (sighting.try ??= tryOf(evaluation, rollout));
+    if (own) children.push({ slot: own.slot, number: own.number, rollout, isGone });
+    else book.unrecorded.delete(name);
+  }
+  return children;
 }
 
 /** Names are fixed, so no try can be started twice. Resolves with the API server's refusal, if there is one. */
