@@ -17,11 +17,9 @@ import { LABELS, owningRollout, poolOf } from './pod/facts.ts';
 import { reconcilePod } from './pod/reconcile.ts';
 import { reconcilePool } from './pool/reconcile.ts';
 import { reconcileRollout } from './rollout/reconcile.ts';
+import { STAND_BACK_MS } from './rush.ts';
 import { Sidecars, type Heard } from './sidecars.ts';
 import { World, type Keys } from './world.ts';
-
-/** Work that no client waits for stands back this long, so that it does not compete with a claim. */
-const STAND_BACK_MS = 100;
 
 /** Connects each change to the keys that it concerns. */
 export class Controller {

@@ -19,6 +19,9 @@ export type Heard =
   | { phase: 'retiring' }
   | { phase: 'unreachable'; message: string; sinceMs: number };
 
+/** Up to this many, each keeps its connection, which saves its submit a handshake. */
+const FEW_PODS = 500;
+
 /** Sends orders to sidecars, and remembers what each last said. The sidecars hold the truth. */
 export class Sidecars {
   readonly #sign: Sign;
@@ -69,8 +72,9 @@ export class Sidecars {
   }
 
   /** For a pod that now names its Rollout. It gets no order until the episode ends, and there may be thousands like it. */
-  release(pod: Pod): void {
+  release(pod: Pod, podCount: number): void {
     this.forget(pod);
+    if (podCount <= FEW_PODS) return;
     const name = this.#agent.getName({ host: pod.status?.podIP, port: SIDECAR_PORT });
     for (const socket of this.#agent.freeSockets[name] ?? []) socket.destroy();
   }

@@ -32,6 +32,7 @@ import { inFairOrder, type Waiter } from './pool/fairness.ts';
 import { PoolHistory } from './pool/history.ts';
 import { isWarm, type Spare } from './pool/decide.ts';
 import type { Neediest } from './pool/rivals.ts';
+import { Rush } from './rush.ts';
 import type { Heard, Sidecars } from './sidecars.ts';
 import { trimPod, trimRollout } from './trim.ts';
 
@@ -48,6 +49,7 @@ export class World {
   readonly settings: Settings;
   readonly keys: Keys;
   readonly sidecars: Sidecars;
+  readonly rush = new Rush();
 
   readonly rollouts: Cache<Rollout>;
   readonly evals: Cache<Eval>;

@@ -36,6 +36,10 @@ export class Cache<T extends KubeObject> {
     await Promise.all(this.#selections.map((selection) => this.#fill(selection, options)));
   }
 
+  get size(): number {
+    return this.#objects.size;
+  }
+
   get(key: string): T | undefined {
     return this.#objects.get(key);
   }

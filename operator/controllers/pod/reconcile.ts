@@ -22,6 +22,8 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
   const rollout = name && mayBeStale ? await kube.get(ROLLOUTS, name) : cached;
 
   const step = decide({ pod, sidecar: sidecars.lastHeard(pod), claimant, rollout }, Date.now());
+  const rushMs = world.rush.remainingMs(Date.now());
+  if (step.kind === 'adopt' && rushMs > 0) return { afterMs: rushMs };
   switch (step.kind) {
     case 'rest':
       return 'done';
@@ -34,7 +36,7 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
     }
     case 'adopt':
       world.pods.record(await kube.patch(PODS, pod.metadata, step.patch));
-      sidecars.release(pod);
+      sidecars.release(pod, world.pods.size);
       return 'done';
     case 'discard':
       world.historyOf(poolOf(pod)).noteCrash(pod.metadata.uid, step.defect, Date.now());

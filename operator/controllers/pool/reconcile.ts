@@ -38,7 +38,10 @@ export async function reconcilePool(
   const nowMs = Date.now();
   const spares = world.sparesIn(pool);
   const waiting = world.waitingIn(pool);
-  for (const { rollout } of waiting.slice(0, spares.filter(isWarm).length)) wake(rollout);
+  const warm = spares.filter(isWarm).length;
+  for (const { rollout } of waiting.slice(0, warm)) wake(rollout);
+  const rushMs = world.rush.remainingMs(nowMs);
+  if (waiting.length <= warm && rushMs > 0) return { afterMs: rushMs };
 
   const { setback } = history;
   const rivals = rivalsOf(world, pool, nowMs);

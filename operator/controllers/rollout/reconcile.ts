@@ -60,6 +60,7 @@ function isFinal(step: Step): boolean {
 }
 
 async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Promise<Next> {
+  world.rush.noteClaim(Date.now());
   const heard = await assign(world, rollout, pod, terms);
   if (claimantIn(heard)?.uid !== rollout.metadata.uid) return AGAIN;
   if (heard.phase === 'refused') return finish(world, rollout, failure(heard.reason, heard.message));
@@ -80,6 +81,7 @@ async function claim(world: World, rollout: Rollout, pod: Pod, terms: Terms): Pr
     }
     const claimed = claimOf({ ...heard, rollout, pod, terms }, world, Date.now());
     await write(world, rollout, readyStatus(claimed, historyOf(rollout)));
+    world.rush.noteClaim(Date.now());
     return AGAIN;
   }
 
