@@ -1,7 +1,7 @@
 // What the office grader asks of the sandbox, in order. sandbox/ holds the code that answers.
 import * as z from 'zod';
-import { argsSchema } from '../../operator/api/args.ts';
-import { filesSchema, type Step } from '../sandbox/protocol.ts';
+import type { Args } from '../../operator/api/args.ts';
+import type { Step } from '../sandbox/protocol.ts';
 import type { Files } from '../grader.ts';
 import { READ_LIMIT_MS } from './sandbox/read/limits.ts';
 
@@ -13,13 +13,14 @@ const WHILE_AGENT_WORKS_MS = 8 * 24 * 3600_000;
 const outcomeSchema = z.object({ problem: z.string().optional() });
 export type StepOutcome = z.infer<typeof outcomeSchema>;
 
-const scriptSchema = z.object({ modules: filesSchema, deliverables: z.array(z.string()) });
-export type Script = z.infer<typeof scriptSchema>;
+export interface Script {
+  modules: Files;
+  deliverables: string[];
+}
 
 /** Imports the check script, and readies the readers for its deliverables. */
 export const loadStep: Step<Script, StepOutcome> = {
   name: 'office.load',
-  input: scriptSchema,
   output: outcomeSchema,
   limitMs: LOAD_MS,
 };
@@ -27,7 +28,6 @@ export const loadStep: Step<Script, StepOutcome> = {
 /** Reads the Task's inputs, and keeps them. */
 export const inputsStep: Step<Files, StepOutcome> = {
   name: 'office.inputs',
-  input: filesSchema,
   output: outcomeSchema,
   limitMs: WHILE_AGENT_WORKS_MS,
 };
@@ -35,7 +35,6 @@ export const inputsStep: Step<Files, StepOutcome> = {
 /** Reads the deliverables, and keeps them. None of the Task's code runs, so what goes wrong is their doing. */
 export const readStep: Step<Files, StepOutcome> = {
   name: 'office.read',
-  input: filesSchema,
   output: outcomeSchema,
   limitMs: READ_LIMIT_MS,
 };
@@ -49,9 +48,8 @@ const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 /** Runs the check script. */
-export const checkStep: Step<z.infer<typeof argsSchema>, Report> = {
+export const checkStep: Step<Args, Report> = {
   name: 'office.check',
-  input: argsSchema,
   output: reportSchema,
   limitMs: CHECK_MS,
 };
@@ -66,7 +64,6 @@ export type Exhibits = z.infer<typeof exhibitsSchema>;
 /** Writes out what the judge reads, in at most so many bytes. */
 export const exhibitStep: Step<number, Exhibits> = {
   name: 'office.exhibit',
-  input: z.int(),
   output: exhibitsSchema,
   limitMs: CHECK_MS,
 };

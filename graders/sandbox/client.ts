@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { serialize } from 'node:v8';
 import { Fault } from '../../operator/api/result.ts';
 import { decodeFrames, encodeFrame } from './frames.ts';
 import { MAX_REPLY_BYTES, MAX_REQUEST_BYTES, replySchema, type Request, type Step } from './protocol.ts';
@@ -41,7 +42,7 @@ export async function connectSandbox(socketPath: string): Promise<Sandbox> {
 /** Trusts nothing that it reads, since a submission may have taken over the other end. */
 class Connection implements Sandbox {
   readonly #socket: Socket;
-  readonly #replies: AsyncGenerator;
+  readonly #replies: AsyncGenerator<Buffer, void>;
   #lastStep: Promise<unknown> = Promise.resolve();
 
   constructor(socket: Socket) {
@@ -65,7 +66,7 @@ class Connection implements Sandbox {
   }
 
   async #exchange<Input, Output>(step: Step<Input, Output>, input: Input): Promise<Output> {
-    const request = encodeFrame({ step: step.name, input: step.input.encode(input) } satisfies Request);
+    const request = encodeFrame(serialize({ step: step.name, input } satisfies Request));
     if (request.length > MAX_REQUEST_BYTES) {
       throw new Fault('GraderError', `The input of ${step.name} is over ${MAX_REQUEST_BYTES} bytes.`);
     }
@@ -74,7 +75,7 @@ class Connection implements Sandbox {
     }, step.limitMs + REPLY_MARGIN_MS);
     try {
       this.#socket.write(request);
-      const reply = replySchema.parse((await this.#replies.next()).value);
+      const reply = replySchema.parse(JSON.parse(String((await this.#replies.next()).value)));
       if (!reply.ok) throw new Fault('GraderError', `${step.name} failed: ${reply.error}`);
       return step.output.parse(reply.output);
     } catch (cause) {

@@ -1,15 +1,17 @@
-// A frame is a 32-bit length followed by that many bytes of JSON.
+// A frame is a 32-bit length followed by that many bytes.
 const HEADER_BYTES = 4;
 
-export function encodeFrame(message: object): Buffer {
-  const json = JSON.stringify(message);
-  const frame = Buffer.alloc(HEADER_BYTES + Buffer.byteLength(json));
-  frame.writeUInt32BE(frame.write(json, HEADER_BYTES));
-  return frame;
+export function encodeFrame(body: Buffer | string): Buffer {
+  const header = Buffer.alloc(HEADER_BYTES);
+  header.writeUInt32BE(Buffer.byteLength(body));
+  return Buffer.concat([header, Buffer.from(body)]);
 }
 
-/** Yields each message. Throws on one that is not JSON, or as soon as one announces too many bytes. */
-export async function* decodeFrames(chunks: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator {
+/** Yields each body. Throws as soon as one announces too many bytes. */
+export async function* decodeFrames(
+  chunks: AsyncIterable<Buffer>,
+  maxBytes: number,
+): AsyncGenerator<Buffer, void> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
   let bodyBytes: number | undefined;
@@ -29,7 +31,7 @@ export async function* decodeFrames(chunks: AsyncIterable<Buffer>, maxBytes: num
         bodyBytes = take(HEADER_BYTES).readUInt32BE();
         if (bodyBytes > maxBytes) throw new Error(`a message has ${bodyBytes} bytes, over ${maxBytes}`);
       } else {
-        yield JSON.parse(take(bodyBytes).toString());
+        yield take(bodyBytes);
         bodyBytes = undefined;
       }
     }

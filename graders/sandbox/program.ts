@@ -1,9 +1,5 @@
-import * as z from 'zod';
 import { SANDBOX_SOCKET } from '../../operator/api/sidecar.ts';
 import { serve, type Handler } from './server.ts';
-
-// A schema is used once or twice here, which does not repay compiling it.
-z.config({ jitless: true });
 
 /** Process 1 of `sandbox`, the only container that executes or parses a submission. Its argument may name another socket. */
 export async function runSandbox(handlers: readonly Handler[]): Promise<never> {

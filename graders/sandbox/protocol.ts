@@ -3,7 +3,8 @@ import * as z from 'zod';
 /** A unit of work that the sidecar asks for and the sandbox does. Both ends import its description. */
 export interface Step<Input, Output> {
   name: string;
-  input: z.ZodType<Input>;
+  /** Only its type: the sidecar is trusted, so what it sends needs no check. */
+  input?: Input;
   output: z.ZodType<Output>;
   /** The step ends its own work by then, so a later reply means that the sandbox is stuck. */
   limitMs: number;
@@ -12,21 +13,14 @@ export interface Step<Input, Output> {
 export const MAX_REQUEST_BYTES = 64 * 2 ** 20;
 export const MAX_REPLY_BYTES = 4 * 2 ** 20;
 
-export const requestSchema = z.object({ step: z.string(), input: z.unknown() });
-export type Request = z.infer<typeof requestSchema>;
+/** It travels in V8's own form, which takes maps and bytes as they are. A reply is JSON, which is safe from anybody. */
+export interface Request {
+  step: string;
+  input: unknown;
+}
 
 export const replySchema = z.discriminatedUnion('ok', [
   z.object({ ok: z.literal(true), output: z.unknown() }),
   z.object({ ok: z.literal(false), error: z.string() }),
 ]);
 export type Reply = z.infer<typeof replySchema>;
-
-/** Files by path, as a step's input or output. */
-export const filesSchema: z.ZodType<ReadonlyMap<string, Buffer>> = z.codec(
-  z.array(z.tuple([z.string(), z.string()])),
-  z.custom<ReadonlyMap<string, Buffer>>(),
-  {
-    decode: (entries) => new Map(entries.map(([path, data]) => [path, Buffer.from(data, 'base64')])),
-    encode: (files) => [...files].map(([path, data]): [string, string] => [path, data.toString('base64')]),
-  },
-);

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { deserialize } from 'node:v8';
 import { decodeFrames, encodeFrame } from './frames.ts';
-import { MAX_REQUEST_BYTES, requestSchema, type Reply, type Request, type Step } from './protocol.ts';
+import { MAX_REQUEST_BYTES, type Reply, type Request, type Step } from './protocol.ts';
 
 /** A step joined to the code that does it. */
 export interface Handler {
@@ -15,7 +16,7 @@ export function implement<Input, Output>(
 ): Handler {
   return {
     name: step.name,
-    handle: async (input) => step.output.encode(await work(step.input.parse(input))),
+    handle: (input) => work(input as Input),
   };
 }
 
@@ -24,7 +25,9 @@ export async function serve(socketPath: string, handlers: readonly Handler[]): P
   const socket = await acceptOne(socketPath);
   try {
     for await (const request of decodeFrames(socket, MAX_REQUEST_BYTES)) {
-      void answer(requestSchema.parse(request), handlers).then((reply) => socket.write(encodeFrame(reply)));
+      void answer(deserialize(request) as Request, handlers).then((reply) =>
+        socket.write(encodeFrame(JSON.stringify(reply))),
+      );
     }
   } catch (error) {
     // A reset is one more way to leave.

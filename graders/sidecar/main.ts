@@ -8,6 +8,9 @@ import { Arbiter } from './arbiter.ts';
 import { sidecarServer } from './server.ts';
 import { startUp } from './start-up.ts';
 
+// A schema is used once or twice in a pod's life, which does not repay compiling it.
+z.config({ jitless: true });
+
 const env = z
   .object({
     ROLLYARD_SIDECAR: z.string(),

@@ -1,7 +1,8 @@
 // What the Verilog grader asks of the sandbox. sandbox/ holds the code that answers.
 import * as z from 'zod';
-import { filesSchema, type Step } from '../sandbox/protocol.ts';
-import { contractSchema } from './options.ts';
+import type { Files } from '../grader.ts';
+import type { Step } from '../sandbox/protocol.ts';
+import type { Contract } from './options.ts';
 
 /** The folder of the workspace that is graded. */
 export const SOURCES = 'sources';
@@ -11,12 +12,11 @@ export const COMPILE_WALL_MS = 10_000;
 export const SIMULATE_WALL_MS = 30_000;
 export const IMPORT_WALL_MS = 10_000;
 
-const designSchema = z.object({
-  contract: contractSchema,
-  sources: filesSchema,
-  timescale: z.string().optional(),
-});
-export type Design = z.infer<typeof designSchema>;
+export interface Design {
+  contract: Contract;
+  sources: Files;
+  timescale?: string;
+}
 
 const compilationSchema = z.discriminatedUnion('accepted', [
   z.object({ accepted: z.literal(true), diagnostics: z.string(), programPath: z.string() }),
@@ -27,27 +27,24 @@ export type Compilation = z.infer<typeof compilationSchema>;
 /** Compiles and audits a design. No hidden file is in the sandbox meanwhile. */
 export const compileStep: Step<Design, Compilation> = {
   name: 'verilog.compile',
-  input: designSchema,
   output: compilationSchema,
   limitMs: COMPILE_WALL_MS,
 };
 
-const testbenchSchema = z.object({
-  contract: contractSchema,
-  hidden: filesSchema,
-  path: z.string(),
-  seed: z.number(),
-  argsJson: z.string(),
-  cpuSeconds: z.int(),
-});
-export type Testbench = z.infer<typeof testbenchSchema>;
+export interface Testbench {
+  contract: Contract;
+  hidden: Files;
+  path: string;
+  seed: number;
+  argsJson: string;
+  cpuSeconds: number;
+}
 
-const testRunSchema = z.object({
-  programPath: z.string(),
-  testbench: testbenchSchema,
-  tests: z.array(z.string()),
-});
-export type TestRun = z.infer<typeof testRunSchema>;
+export interface TestRun {
+  programPath: string;
+  testbench: Testbench;
+  tests: string[];
+}
 
 // It has no text but the name, so nothing hidden can travel in it.
 const testResultSchema = z.object({
@@ -66,7 +63,6 @@ export type Simulation = z.infer<typeof simulationSchema>;
 /** Runs tests against a compiled design, which it then deletes. */
 export const simulateStep: Step<TestRun, Simulation> = {
   name: 'verilog.simulate',
-  input: testRunSchema,
   output: simulationSchema,
   limitMs: SIMULATE_WALL_MS,
 };
@@ -80,7 +76,6 @@ export type Inspection = z.infer<typeof inspectionSchema>;
 /** Lists a testbench's tests, with no submission involved. Throws if the toolchain is broken. */
 export const inspectStep: Step<Testbench, Inspection> = {
   name: 'verilog.inspect',
-  input: testbenchSchema,
   output: inspectionSchema,
   limitMs: COMPILE_WALL_MS + IMPORT_WALL_MS,
 };

@@ -11,8 +11,11 @@ export const REFERENCE = 'RefModule';
 /** The testbenches' unit. No precision is finer, so programs that are compiled apart count time alike. */
 export const TIMESCALE = '1ps/1fs';
 
-const problemSchema = z.object({ testbench: z.string(), reference: z.string(), cpuSeconds: z.int() });
-export type Problem = z.infer<typeof problemSchema>;
+export interface Problem {
+  testbench: string;
+  reference: string;
+  cpuSeconds: number;
+}
 
 /** Whether a change of input reaches the reference and the design before the testbench's own code, or after it. */
 export const TURNS = ['first', 'last'] as const;
@@ -36,13 +39,14 @@ export type Preparation = z.infer<typeof preparationSchema>;
 /** Compiles a problem and tries its reference, with no submission involved. It leaves no file behind. */
 export const prepareStep: Step<Problem, Preparation> = {
   name: 'verilog-eval.prepare',
-  input: problemSchema,
   output: preparationSchema,
   limitMs: 2 * COMPILE_WALL_MS + TURNS.length * SIMULATE_WALL_MS,
 };
 
-const trialSchema = z.object({ bench: benchSchema, programPath: z.string() });
-export type Trial = z.infer<typeof trialSchema>;
+export interface Trial {
+  bench: Bench;
+  programPath: string;
+}
 
 // It holds nothing that a simulation prints, so nothing hidden can travel in it.
 const tallySchema = z.discriminatedUnion('ending', [
@@ -55,7 +59,6 @@ export type Tally = z.infer<typeof tallySchema>;
 /** Runs a bench against a compiled design, which it then deletes. */
 export const judgeStep: Step<Trial, Tally> = {
   name: 'verilog-eval.judge',
-  input: trialSchema,
   output: tallySchema,
   limitMs: SIMULATE_WALL_MS,
 };

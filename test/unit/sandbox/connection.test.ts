@@ -7,16 +7,17 @@ import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globa
 import * as z from 'zod';
 import { connectSandbox, SandboxGone, SandboxHung, type Sandbox } from '../../../graders/sandbox/client.ts';
 import { encodeFrame } from '../../../graders/sandbox/frames.ts';
-import { filesSchema, MAX_REPLY_BYTES, type Step } from '../../../graders/sandbox/protocol.ts';
+import { MAX_REPLY_BYTES, type Step } from '../../../graders/sandbox/protocol.ts';
 import { implement, serve, type Handler } from '../../../graders/sandbox/server.ts';
 
 const double: Step<number, number> = {
   name: 'double',
-  input: z.number(),
   output: z.number(),
   limitMs: 60_000,
 };
 const doubling = implement(double, async (value) => value * 2);
+
+const frameOf = (reply: object) => encodeFrame(JSON.stringify(reply));
 
 let folder: string;
 let socketPath: string;
@@ -48,13 +49,20 @@ describe('with a sound sandbox', () => {
   });
 
   test('files keep their names and bytes', async () => {
-    const echo = { name: 'echo', input: filesSchema, output: filesSchema, limitMs: 60_000 };
-    await start(implement(echo, async (files) => files));
+    const echo = { name: 'echo', output: z.unknown(), limitMs: 60_000 };
+    await start(
+      implement<any, any>(echo, async (files) =>
+        [...files].map(([path, bytes]) => [path, bytes.toString('hex')]),
+      ),
+    );
     const files = new Map([
       ['__proto__', Buffer.from([0, 255, 10])],
       ['a\n"é\\', Buffer.alloc(0)],
     ]);
-    expect(await sandbox.run(echo, files)).toEqual(files);
+    expect(await sandbox.run(echo, files)).toEqual([
+      ['__proto__', '00ff0a'],
+      ['a\n"é\\', ''],
+    ]);
   });
 
   test.each([
@@ -99,13 +107,13 @@ describe('with a subverted sandbox', () => {
 
   test.each<[string, (socket: Socket) => void]>([
     ['a closed connection', (socket) => socket.destroy()],
-    ['half a reply', (socket) => socket.end(encodeFrame({ ok: true, output: 2 }).subarray(0, 9))],
+    ['half a reply', (socket) => socket.end(frameOf({ ok: true, output: 2 }).subarray(0, 9))],
     ['a reply that is not JSON', (socket) => socket.write('\0\0\0\x01{')],
-    ['a reply of the wrong shape', (socket) => socket.write(encodeFrame({ output: 2 }))],
-    ['output of the wrong type', (socket) => socket.write(encodeFrame({ ok: true, output: '2' }))],
+    ['a reply of the wrong shape', (socket) => socket.write(frameOf({ output: 2 }))],
+    ['output of the wrong type', (socket) => socket.write(frameOf({ ok: true, output: '2' }))],
     [
       'an oversized reply',
-      (socket) => socket.write(encodeFrame({ ok: true, output: 2, padding: ' '.repeat(MAX_REPLY_BYTES) })),
+      (socket) => socket.write(frameOf({ ok: true, output: 2, padding: ' '.repeat(MAX_REPLY_BYTES) })),
     ],
   ])('%s means that it is gone for good', async (_name, respond) => {
     await start(respond);
