@@ -42,7 +42,8 @@ export class Gateway {
             (code) => code === ABNORMAL_CLOSURE && !tunnel.destroyed && tunnel.emit(SEVERED),
           );
           const tunnel = createWebSocketStream(socket, { allowHalfOpen: false });
-          resolve(tunnel);
+          // After a reset, ws would wait for ever to finish writing, and the tunnel would never close.
+          resolve(tunnel.once('end', () => setImmediate(() => tunnel.destroy())));
         });
     });
   }
