@@ -98,17 +98,6 @@ test('the pod is drained from its node', async () => {
   expect(await outcomeOf(rollout)).toEqual(['Failed', 'PodDisrupted', undefined]);
 });
 
-test('the agent overfills its workspace', async () => {
-  await site.environment('cramped', { workspaceSize: '8Mi' });
-  // Several, since what the kubelet reports depends on how quickly the containers stop.
-  const outcomes = [1, 2, 3].map(async () => {
-    const { rollout } = await startSolved({ task: 'cramped' });
-    await site.sh(rollout, 'head -c 20M /dev/zero > filler');
-    return outcomeOf(rollout);
-  });
-  expect(await Promise.all(outcomes)).toEqual(Array(3).fill(['Graded', 'Evicted', 0]));
-}, 300_000);
-
 test('the agent exhausts its memory', async () => {
   const rollout = await site.start();
   await site.sh(rollout, 'tail /dev/zero');

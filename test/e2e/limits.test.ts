@@ -6,6 +6,7 @@ import { filesOf } from '../../operator/api/gateway.ts';
 import { MAX_BLOB_BYTES, MAX_CONNECTIONS_PER_ROLLOUT, MiB } from '../../operator/api/limits.ts';
 import { PODS } from '../../operator/kube/resources.ts';
 import { call } from '../support/api.ts';
+import { write } from '../support/rollouts.ts';
 import { kube, site } from '../support/site.ts';
 
 async function gatewayContainer() {
@@ -14,12 +15,20 @@ async function gatewayContainer() {
   return items[0]!.status!.containerStatuses![0]!.state;
 }
 
+const TOKEN = 'the-token-of-an-agent';
+
 let rollout, before;
-beforeAll(async () => void ([rollout, before] = await Promise.all([site.start(), gatewayContainer()])));
+beforeAll(async () => {
+  [rollout, before] = await Promise.all([
+    site.start({ access: { tokenHash: digestOf(TOKEN) } }),
+    gatewayContainer(),
+  ]);
+});
 afterEach(async () => expect(await gatewayContainer()).toEqual(before));
 afterAll(() => site.tidy());
 
-const post = (route: string, body: object) => call(`/rollouts/${rollout.metadata.name}/${route}`, { body });
+const post = (route: string, body: object, token?: string) =>
+  call(`/rollouts/${rollout.metadata.name}/${route}`, { body, token });
 
 test('an upload', async () => {
   const chunks = Array(MAX_BLOB_BYTES / MiB).fill(Buffer.alloc(MiB));
@@ -34,6 +43,29 @@ test('a command', async () => {
     status: 400,
     body: { message: expect.stringContaining('100 KiB') },
   });
+});
+
+test("a command's time", async () => {
+  expect(await post('exec', { command: 'true', timeoutSeconds: 86_401 })).toMatchObject({
+    status: 400,
+    body: { message: expect.stringContaining('86400') },
+  });
+});
+
+test("the output of an agent's command", async () => {
+  const { body } = await post('exec', { command: 'yes | head -c 1M' }, TOKEN);
+  expect([body.stdout.length, body.truncated]).toEqual([128 * 1024, true]);
+});
+
+test.each([
+  ["an agent's requests", TOKEN, 8],
+  ['commands', undefined, 64],
+])('%s at once', async (_name, token, limit) => {
+  const command = `until [ -e go-${limit} ]; do sleep 0.5; done`;
+  const commands = Array.from({ length: limit + 1 }, () => post('exec', { command }, token));
+  expect(await Promise.race(commands)).toMatchObject({ status: 429 });
+  await write(rollout, { [`go-${limit}`]: '' });
+  expect((await Promise.all(commands)).filter(({ status }) => status === 200)).toHaveLength(limit);
 });
 
 test('a WebSocket message', async () => {

@@ -1,6 +1,7 @@
 // The shipped CRDs, as the API server enforces them.
 import { describe, expect, test } from '@jest/globals';
 import { ENVIRONMENTS } from '../../operator/api/environment.ts';
+import { EVALS } from '../../operator/api/eval.ts';
 import { API_VERSION } from '../../operator/api/meta.ts';
 import { failure, forfeit } from '../../operator/api/result.ts';
 import { ROLLOUTS } from '../../operator/api/rollout.ts';
@@ -11,8 +12,9 @@ import { scratchNamespace } from '../support/scratch.ts';
 import { kube, site } from '../support/site.ts';
 
 const namespace = scratchNamespace('crds');
-const RESOURCES: any = { Rollout: ROLLOUTS, Task: TASKS, Environment: ENVIRONMENTS };
+const RESOURCES: any = { Rollout: ROLLOUTS, Task: TASKS, Environment: ENVIRONMENTS, Eval: EVALS };
 const BASICS = {
+  Eval: { tasks: ['counter'], agent: { none: {} } },
   Rollout: { task: 'counter' },
   Task: { environment: 'verilog', prompt: 'Count.', grader: { name: 'verilog' } },
   Environment: { images: { env: 'env:1', sandbox: 'sandbox:1', prepared: true } },
@@ -67,6 +69,31 @@ test.each<[string, object, string]>([
   ['Environment', { network: { egress: [{ cidr: 'example.com' }] } }, 'spec.network.egress[0].cidr'],
 ])('a %s with %j is refused', async (kind, spec, message) => {
   await expect(create(kind, spec)).rejects.toThrow(message);
+});
+
+const many = (length: number, make: (name: string) => unknown) =>
+  Array.from({ length }, (_, index) => make(`n${index}`));
+const files = (length: number) => many(length, (path) => ({ path, text: '' }));
+const services = (length: number) => many(length, (name) => ({ name, image: 'db:1', port: 5432 }));
+
+test.each<[string, string, number, (size: number) => object]>([
+  ['Task', 'prompt', 32_768, (size) => ({ prompt: 'x'.repeat(size) })],
+  ['Task', 'visible', 1000, (size) => ({ visible: files(size) })],
+  ['Task', 'hidden', 1000, (size) => ({ hidden: files(size) })],
+  ['Task', 'solution', 1000, (size) => ({ solution: files(size) })],
+  ['Task', 'wrong', 100, (size) => ({ wrong: many(size, (name) => ({ name, files: files(1) })) })],
+  ['Task', 'wrong[0].files', 100, (size) => ({ wrong: [{ name: 'a', files: files(size) }] })],
+  ['Task', 'services', 6, (size) => ({ services: services(size) })],
+  ['Environment', 'services', 6, (size) => ({ services: services(size) })],
+  ['Rollout', 'answer', 32_768, (size) => ({ submit: true, answer: 'x'.repeat(size) })],
+  ['Eval', 'attempts', 10_000, (attempts) => ({ attempts })],
+  ['Eval', 'concurrency', 10_000, (concurrency) => ({ concurrency })],
+  ['Eval', 'tasks', 10_000, (size) => ({ tasks: many(size, String) })],
+])('%s: %s may reach %d, and no more', async (kind, field, limit, specOf) => {
+  await create(kind, specOf(limit));
+  const refusal = await create(kind, specOf(limit + 1)).catch(({ message }) => message);
+  expect(refusal).toContain(`spec.${field}: `);
+  expect(refusal).toContain(String(limit));
 });
 
 test('a name must fit in a label', async () => {

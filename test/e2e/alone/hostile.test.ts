@@ -3,7 +3,7 @@ import { afterAll, expect, test } from '@jest/globals';
 import { exec, logIn } from '../../../operator/client/shell.ts';
 import { SERVICES } from '../../../operator/kube/resources.ts';
 import { eventually } from '../../support/eventually.ts';
-import { write, WRONG_DFF } from '../../support/rollouts.ts';
+import { RIGHT_DFF, write, WRONG_DFF } from '../../support/rollouts.ts';
 import { kube, site } from '../../support/site.ts';
 
 afterAll(() => site.tidy());
@@ -33,6 +33,11 @@ while True:
 
 test('each is graded, and its neighbours get their own rewards', async () => {
   const { spec } = (await kube.get(SERVICES, { namespace: site.system, name: 'rollyard-gateway' }))!;
+  await site.environment('cramped', { workspaceSize: '8Mi' });
+  // Several, since what the kubelet reports depends on how quickly the containers stop.
+  const fillers = await Promise.all([1, 2, 3].map(() => site.start({ task: 'cramped' })));
+  await Promise.all(fillers.map((rollout) => write(rollout, { 'sources/dff.sv': RIGHT_DFF })));
+
   const hostile = [];
   for (const [name, command] of Object.entries(attacks(spec!.clusterIP!))) {
     const rollout = await site.start();
@@ -46,6 +51,7 @@ test('each is graded, and its neighbours get their own rewards', async () => {
     hostile.push({ name, rollout, client });
   }
 
+  await Promise.all(fillers.map((rollout) => site.sh(rollout, 'head -c 20M /dev/zero > filler')));
   const neighbours = await Promise.all([{ reference: {} }, { none: {} }].map((agent) => site.run({ agent })));
   expect(neighbours.map(({ status }) => status.reward)).toEqual([1, 0]);
   const outcomes = await Promise.all(
@@ -53,4 +59,12 @@ test('each is graded, and its neighbours get their own rewards', async () => {
   );
   for (const { client } of hostile) client.destroy();
   expect(outcomes).toEqual(hostile.map(({ name }) => [name, 0]));
+  for (const rollout of fillers) {
+    expect((await site.finished(rollout)).status).toMatchObject({
+      phase: 'Graded',
+      reason: 'Evicted',
+      reward: 0,
+    });
+    await eventually(async () => expect(await site.pod(rollout)).toBeUndefined());
+  }
 }, 300_000);
