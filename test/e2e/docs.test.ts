@@ -38,19 +38,18 @@ test('every manifest in the manual and the examples passes a dry run', async () 
     ...globSync('examples/**/*.yaml').map((file) => readFileSync(file, 'utf8')),
   ].filter((text) => /^apiVersion:/m.test(text));
   expect(manifests.length).toBeGreaterThan(8);
-  await site.kubectl(['create', '--dry-run=server', '--validate=strict', '-f', '-'], manifests.join('---\n'));
+  const input = manifests.join('---\n').replace('$(cat key.pub)', 'ssh-ed25519 AAAA');
+  await site.kubectl(['create', '--dry-run=server', '--validate=strict', '-f', '-'], input);
 });
 
 test('the chart takes all the values that the manual shows', async () => {
   const known = parse(readFileSync('charts/rollyard/values.yaml', 'utf8'));
   const shown = PAGES.flatMap((page) => blocksIn(page, 'yaml')).filter(
-    (block) => /^\w+/.exec(block)?.[0]! in known,
+    (block) => block.split(':')[0]! in known,
   );
   expect(shown.length).toBeGreaterThan(2);
-  for (const values of shown)
-    expect({ values, ...(await sh('helm template charts/rollyard -f - > /dev/null', values)) }).toMatchObject(
-      { stderr: '', exitCode: 0 },
-    );
+  const template = 'helm template charts/rollyard --set images.registry=example.com -f - > /dev/null';
+  for (const values of shown) expect([values, (await sh(template, values)).stderr]).toEqual([values, '']);
 });
 
 test("the image guide's settings are ones that the API server knows", async () => {

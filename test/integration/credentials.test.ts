@@ -6,6 +6,8 @@ import { parse } from 'yaml';
 import { ROLLOUTS } from '../../operator/api/rollout.ts';
 import { Cache } from '../../operator/kube/cache.ts';
 import { Kube } from '../../operator/kube/client.ts';
+import { NAMESPACES, PODS } from '../../operator/kube/resources.ts';
+import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { site } from '../support/site.ts';
 
@@ -25,9 +27,9 @@ function withPlugin() {
       'current-context': 'c',
     }),
   );
-  async function become(account: string) {
+  async function become(account: string, namespace = site.namespace) {
     const status = {
-      token: await site.kubectl(['create', 'token', account]),
+      token: await site.kubectl(['create', 'token', account, '-n', namespace]),
       expirationTimestamp: new Date(0).toISOString(),
     };
     writeFileSync(file, JSON.stringify({ apiVersion: exec.apiVersion, kind: 'ExecCredential', status }));
@@ -52,12 +54,31 @@ test('an exec plugin is asked again after it fails, and when its token has expir
   expect(await whoAmI()).toMatch(/observer$/);
 });
 
-test('a namespace that has been deleted, with its Roles, does not keep a service from starting', async () => {
+test("a service can tell a missing right from a namespace's deletion, and only the first stops its start", async () => {
   const { kube, become } = withPlugin();
-  await become('rollyard-observer');
-  const [stop, errors] = [new AbortController(), [] as unknown[]];
-  const cache = new Cache(kube, ROLLOUTS, [{ namespace: 'deleted' }, { namespace: site.namespace }]);
-  await cache.start({ signal: stop.signal, onError: (error) => errors.push(error) });
-  stop.abort();
-  expect(errors[0]).toMatchObject({ status: 403 });
+  await become(`${site.release}-runner`, site.system);
+  const stop = new AbortController();
+  const start = (resource, namespace: string) =>
+    new Cache(kube, resource, [{ namespace }]).start({ signal: stop.signal, onError() {} });
+  expect(await kube.get(NAMESPACES, { name: site.namespace })).toBeDefined();
+  await expect(start(PODS, site.namespace)).rejects.toThrow(
+    /A right is missing.*cannot list resource "pods"/,
+  );
+
+  // The chart grants this for each of its namespaces, and it outlasts them.
+  const account = `--serviceaccount=${site.system}:${site.release}-runner`;
+  const name = `deleted-${Date.now().toString(36)}`;
+  await site.kubectl([
+    'create',
+    'clusterrole',
+    name,
+    '--verb=get',
+    '--resource=namespaces',
+    `--resource-name=${name}`,
+  ]);
+  await site.kubectl(['create', 'clusterrolebinding', name, `--clusterrole=${name}`, account]);
+  await eventually(() => start(ROLLOUTS, name)).finally(() => {
+    stop.abort();
+    return site.kubectl(['delete', 'clusterrole,clusterrolebinding', name]);
+  });
 });
