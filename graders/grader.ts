@@ -4,17 +4,12 @@ import type { Args } from '../operator/api/args.ts';
 import type { Capability } from '../operator/api/environment.ts';
 import type { Question, Ruling } from '../operator/api/judge.ts';
 import type { Verdict } from '../operator/api/result.ts';
+import type { Files } from '../operator/api/submission.ts';
 import type { Sandbox } from './sandbox/client.ts';
-import type { Rooms } from './sidecar/rooms.ts';
-
-/** Where a submission keeps the text that was given with it. */
-export const ANSWER_FILE = '.rollyard-answer';
+import type { Rooms } from './sandbox/rooms.ts';
 
 /** The Task's own code came to no verdict. Whether that is a 0 or a fault depends on how it takes doing nothing. */
 export class NoVerdict extends Error {}
-
-/** Regular files by their relative, slash-separated path. */
-export type Files = ReadonlyMap<string, Buffer>;
 
 /** The part of a Task that is meant for its grader. */
 export interface Material {

@@ -1,16 +1,18 @@
 // Bundles each program into dist/, which the images and the npm package ship.
+import { globSync } from 'node:fs';
 import { cp, rm, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { execa } from 'execa';
 import { writeNotices } from './lib/notices.ts';
 
+const SANDBOXES = globSync('graders/*/sandbox/main.ts');
+
 const PROGRAMS = {
   cli: 'operator/cli/main.ts',
   services: 'operator/services/main.ts',
   sidecar: 'graders/sidecar/main.ts',
-  'verilog-sandbox': 'graders/verilog/sandbox/main.ts',
-  'office-sandbox': 'graders/office/sandbox/main.ts',
+  ...Object.fromEntries(SANDBOXES.map((entry) => [`${entry.split('/')[1]}-sandbox`, entry])),
 };
 
 /** What users import. */
@@ -18,7 +20,7 @@ const LIBRARIES = { client: 'operator/client/index.ts', office: 'graders/office/
 
 /** What runs in a browser, by its place beside the program that serves it. */
 const PAGES = {
-  'cli/viewer': 'operator/cli/viewer/page.ts',
+  'cli/viewer': 'operator/viewer/page.ts',
   'sidecar/page/main': 'graders/browser/page/main.tsx',
   'sidecar/page/style': 'graders/browser/page/style.css',
 };

@@ -7,7 +7,7 @@ import { serveApps, type AppServer } from './server.ts';
 import { Session } from './session.ts';
 import { loadSite } from './site.ts';
 import { stateIn } from './submission.ts';
-import { Tab } from './tab.ts';
+import { Tab } from '../tab.ts';
 import { verdictOf } from './verdict.ts';
 
 const WARM_UP_MS = 60_000;

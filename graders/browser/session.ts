@@ -1,5 +1,5 @@
 import { FORMAT_VERSIONS } from '../../operator/api/formats.ts';
-import type { Files } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
 import { EventLog } from './event-log.ts';
 import { gameActionSchema, nearlyWonGame, newGame, play } from './game.ts';
 import type { Goal } from './goal.ts';

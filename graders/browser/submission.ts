@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { FORMAT_VERSIONS, requireKnownVersion } from '../../operator/api/formats.ts';
 import { messageOf } from '../../operator/api/http.ts';
 import { Fault } from '../../operator/api/result.ts';
-import type { Files } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
 import { gameSchema } from './game.ts';
 import type { AppState } from './protocol.ts';
 import { todoListSchema } from './todo.ts';

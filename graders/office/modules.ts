@@ -1,6 +1,6 @@
 import { stripTypeScriptTypes } from 'node:module';
 import { Fault } from '../../operator/api/result.ts';
-import type { Files } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
 
 /** The hidden files that a check script can import. */
 export function modulesIn(hidden: Files): Files {

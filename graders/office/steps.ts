@@ -1,8 +1,8 @@
 // What the office grader asks of the sandbox, in order. sandbox/ holds the code that answers.
 import * as z from 'zod';
 import type { Args } from '../../operator/api/args.ts';
+import type { Files } from '../../operator/api/submission.ts';
 import type { Step } from '../sandbox/protocol.ts';
-import type { Files } from '../grader.ts';
 import { READ_LIMIT_MS } from './sandbox/read/limits.ts';
 
 const LOAD_MS = 10_000;

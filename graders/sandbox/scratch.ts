@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Files } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
 
 /** Lends `work` a new folder that holds `files`, and removes it afterwards. */
 export async function inScratchFolder<T>(files: Files, work: (folder: string) => Promise<T>): Promise<T> {

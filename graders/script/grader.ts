@@ -1,18 +1,11 @@
 import { Fault, subscoreLines, type Verdict } from '../../operator/api/result.ts';
 import { scriptOptionsSchema } from '../../operator/api/script.ts';
 import { LOOPBACK_PORTS, MOUNTS } from '../../operator/api/sidecar.ts';
-import { openPage } from '../browser/tab.ts';
-import {
-  ANSWER_FILE,
-  type Episode,
-  type Files,
-  type Grader,
-  type Grading,
-  type GradingTools,
-  type SetupTools,
-} from '../grader.ts';
+import { ANSWER_FILE, type Files } from '../../operator/api/submission.ts';
+import { openPage } from '../tab.ts';
+import type { Episode, Grader, Grading, GradingTools, SetupTools } from '../grader.ts';
 import { parseOptions } from '../options.ts';
-import type { ScriptRun } from '../sidecar/rooms.ts';
+import type { ScriptRun } from '../sandbox/rooms.ts';
 import { isWithin, requireRoom, rootsOf, runnable } from './submission.ts';
 import { verdictOf } from './verdict.ts';
 

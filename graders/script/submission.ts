@@ -2,7 +2,7 @@
 import type { Entry } from '../../operator/api/archive.ts';
 import { MAX_SUBMISSION_BYTES, MAX_SUBMISSION_ENTRIES } from '../../operator/api/limits.ts';
 import { Fault } from '../../operator/api/result.ts';
-import type { Files } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
 
 export function isWithin(path: string, taken: readonly string[]): boolean {
   return taken.some((root) => root === '.' || path === root || path.startsWith(`${root}/`));

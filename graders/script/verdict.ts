@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { allOrNothing, type Verdict } from '../../operator/api/result.ts';
 import { NoVerdict } from '../grader.ts';
-import type { ScriptRun } from '../sidecar/rooms.ts';
+import type { ScriptRun } from '../sandbox/rooms.ts';
 
 const LAST_WORDS = 300;
 

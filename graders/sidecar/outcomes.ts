@@ -11,7 +11,7 @@ import {
 import type { Death } from '../../operator/api/sidecar.ts';
 import { NoVerdict } from '../grader.ts';
 import { SandboxHung } from '../sandbox/client.ts';
-import { SubmissionRejected } from './snapshot.ts';
+import { SubmissionRejected } from '../../operator/api/submission.ts';
 
 export function outcomeOfVerdict(reason: Ending, verdict: Verdict): Outcome {
   const scores = [

@@ -1,5 +1,4 @@
-// The two containers of a check script: `sandbox`, where it runs, and `arena`, where the code under test does.
-// Their other ends are in env-images/kit.
+// Reaches a check script's two containers over their pipes. The other ends are in env-images/kit.
 import { createWriteStream } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -8,27 +7,12 @@ import type { Entry } from '../../operator/api/archive.ts';
 import { MAX_LOG_LENGTH } from '../../operator/api/limits.ts';
 import { MOUNTS } from '../../operator/api/sidecar.ts';
 import { SandboxGone, SandboxHung } from '../sandbox/client.ts';
+import type { Rooms, ScriptRun } from '../sandbox/rooms.ts';
 import { within } from './patience.ts';
 import { connectInit, openPipe, type Init } from './pipes.ts';
 
 const MAX_OUTPUT_BYTES = MAX_LOG_LENGTH / 4;
 const REPLY_MARGIN_MS = 15_000;
-
-export interface ScriptRun {
-  ending: { exitCode: number } | 'timedOut' | 'arenaBroken';
-  /** The start of its standard output and errors. */
-  output: string;
-  verdict: string;
-}
-
-export interface Rooms {
-  readonly connected: boolean;
-  /** Writes below `MOUNTS.check` or `MOUNTS.submission`. Only the sidecar can, so no link is in the way. */
-  write(folder: string, entries: Iterable<Entry>): Promise<void>;
-  remove(folder: string, paths: Iterable<string>): Promise<void>;
-  /** Runs a command with a fresh arena. No process of either container outlasts it. */
-  run(command: string, seconds: number, variables: Record<string, string>): Promise<ScriptRun>;
-}
 
 export async function connectRooms(): Promise<Rooms> {
   const sandbox = await connectInit(MOUNTS.sandbox, SandboxGone);

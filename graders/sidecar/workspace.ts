@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { MOUNTS } from '../../operator/api/sidecar.ts';
 import type { Collects, List } from '../grader.ts';
 import { connectInit, openPipe } from './pipes.ts';
-import { readSnapshot, SubmissionRejected, type Snapshot } from './snapshot.ts';
+import { readSnapshot, SubmissionRejected, type Snapshot } from '../../operator/api/submission.ts';
 
 export class EnvironmentGone extends Error {}
 

@@ -1,5 +1,6 @@
 import { Fault, type Verdict } from '../../operator/api/result.ts';
-import type { Files, Grader, GradingTools, Material } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
+import type { Grader, GradingTools, Material } from '../grader.ts';
 import { parseOptions } from '../options.ts';
 import type { Sandbox } from '../sandbox/client.ts';
 import { optionsSchema } from './options.ts';

@@ -1,6 +1,6 @@
 // What the Verilog grader asks of the sandbox. sandbox/ holds the code that answers.
 import * as z from 'zod';
-import type { Files } from '../grader.ts';
+import type { Files } from '../../operator/api/submission.ts';
 import type { Step } from '../sandbox/protocol.ts';
 import type { Contract } from './options.ts';
 

@@ -6,7 +6,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import split from 'split2';
-import { readSnapshot } from '../../graders/sidecar/snapshot.ts';
+import { readSnapshot } from '../api/submission.ts';
 import { artifactsOf, type BlobOwner } from '../api/gateway.ts';
 import { messageOf } from '../api/http.ts';
 import { parseTrace } from '../api/trace.ts';

@@ -14,8 +14,8 @@ import { TOKEN_HEADER, tokenIn } from '../api/gateway.ts';
 import { HttpError, httpUrl, LOOPBACK } from '../api/http.ts';
 import { splice } from '../api/streams.ts';
 import type { Route } from '../client/gateway.ts';
-import { answerTo } from '../gateway/api/errors.ts';
-import { forward } from '../gateway/forward.ts';
+import { answerTo } from '../client/errors.ts';
+import { forward } from '../api/forward.ts';
 
 /** The API server would obey others, such as Impersonate-User. */
 const PASSED_HEADERS =

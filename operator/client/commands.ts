@@ -7,7 +7,7 @@ import { KiB, MiB } from '../api/limits.ts';
 import type { Dial } from '../tools/link.ts';
 import { inWorkspace, REGULAR_ONLY } from '../tools/ssh/files.ts';
 import { quoted, sshLink, START } from '../tools/ssh/workspace.ts';
-import { exec } from './shell.ts';
+import { exec } from '../tools/ssh/connection.ts';
 
 const OPEN_MS = 30_000;
 const DEFAULT_SECONDS = 120;

@@ -11,7 +11,7 @@ import { HttpError } from '../api/http.ts';
 import { inMiB, MiB } from '../api/limits.ts';
 import { claimedIssuer } from '../api/signing.ts';
 import type { Cluster } from './api/context.ts';
-import { answerTo } from './api/errors.ts';
+import { answerTo } from '../client/errors.ts';
 import { serveApi } from './api/index.ts';
 import { serveCdp } from './cdp.ts';
 import { Crowds } from './crowds.ts';

@@ -6,9 +6,9 @@ import { keyOf, type ObjectName } from '../api/meta.ts';
 import { awaitsControl, isFinished, requireOpen, type Rollout } from '../api/rollout.ts';
 import { SIDECAR_PORT, type Ticket } from '../api/sidecar.ts';
 import type { Sign } from '../api/signing.ts';
-import { hasEnded } from '../controllers/pod/facts.ts';
 import { Index } from '../kube/cache-index.ts';
 import type { Cache } from '../kube/cache.ts';
+import { hasEnded } from '../kube/pod-status.ts';
 import type { Pod } from '../kube/resources.ts';
 
 /** A client may see Ready a moment before this cache does. */

@@ -3,7 +3,6 @@ import type { Capability } from '../api/environment.ts';
 import { messageOf } from '../api/http.ts';
 import { Fault } from '../api/result.ts';
 import type { Rollout } from '../api/rollout.ts';
-import type { Gateway } from '../client/gateway.ts';
 import { said, type Content, type ToolDescription } from '../models/conversation.ts';
 import { browserTools } from './cdp/tools.ts';
 import type { Dial } from './link.ts';
@@ -20,8 +19,12 @@ const TOOLS_OVER: Record<Capability, (dial: Dial) => Toolbox> = {
   rfb: desktopTools,
 };
 
+interface Tunnels {
+  tunnel(rollout: Rollout['metadata'], capability: Capability): ReturnType<Dial>;
+}
+
 /** `browser` is a preference: a Rollout that has only the other endpoint gets the other tools. */
-export function toolboxFor({ metadata, status }: Rollout, gateway: Gateway, browser: 'cdp' | 'rfb'): Toolbox {
+export function toolboxFor({ metadata, status }: Rollout, gateway: Tunnels, browser: 'cdp' | 'rfb'): Toolbox {
   const firstOf = (...capabilities: Capability[]): Capability[] =>
     capabilities.filter((capability) => status.endpoints?.[capability]).slice(0, 1);
   return toolboxOver([...firstOf('ssh'), ...firstOf(browser, 'cdp', 'rfb')], (capability) =>

@@ -9,6 +9,7 @@ import { evalRows } from './evals.ts';
 import { startEcho } from './floor.ts';
 import { percentile, type Pair, type Row } from './measure.ts';
 import { officeRows } from './office.ts';
+import { scaleRows } from './scale.ts';
 import { scriptRows } from './script.ts';
 import { startRows } from './starts.ts';
 import { throughputRows } from './throughput.ts';
@@ -58,6 +59,7 @@ try {
     waysInRows,
     evalRows,
     dashboardRows,
+    scaleRows,
   ]) {
     for (const [key, row] of Object.entries(await rowsOf())) {
       if (chosen.length > 0 && !chosen.includes(key)) continue;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import type { Rollout } from '../../operator/api/rollout.ts';
-import { exec, logIn } from '../../operator/client/shell.ts';
+import { exec, logIn } from '../../operator/tools/ssh/connection.ts';
 import { write } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
 import { apiFloor } from './floor.ts';

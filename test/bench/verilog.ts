@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { logIn, runInWorkspace } from '../../operator/client/shell.ts';
+import { logIn, runInWorkspace } from '../../operator/tools/ssh/connection.ts';
 import { write } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
 import { cpuShareOf, pssOf } from './footprint.ts';

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { execa } from 'execa';
 import type { Rollout } from '../../operator/api/rollout.ts';
 import { Rollyard } from '../../operator/client/rollyard.ts';
-import { exec, exitCodeOf, logIn } from '../../operator/client/shell.ts';
+import { exec, exitCodeOf, logIn } from '../../operator/tools/ssh/connection.ts';
 import { call } from '../support/api.ts';
 import { site } from '../support/site.ts';
 import { holdPort, sshOptions } from '../support/ssh.ts';

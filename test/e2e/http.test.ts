@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { PNG } from 'pngjs';
 import { digestOf } from '../../operator/api/digest.ts';
 import { SEVERED } from '../../operator/api/gateway.ts';
-import { exec as runCommand, logIn } from '../../operator/client/shell.ts';
+import { exec as runCommand, logIn } from '../../operator/tools/ssh/connection.ts';
 import { Rollyard } from '../../operator/client/rollyard.ts';
 import { call, request } from '../support/api.ts';
 import { eventually } from '../support/eventually.ts';

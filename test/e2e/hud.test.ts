@@ -9,7 +9,7 @@ import { WebSocket } from 'ws';
 import { enterWithoutLogin } from '../../operator/api/rfb/handshake.ts';
 import { Peer } from '../../operator/api/rfb/peer.ts';
 import { u16, u32 } from '../../operator/api/rfb/wire.ts';
-import { exec, exitCodeOf } from '../../operator/client/shell.ts';
+import { exec, exitCodeOf } from '../../operator/tools/ssh/connection.ts';
 import { eventually } from '../support/eventually.ts';
 import { FRAME_LIMIT, HudClient } from '../support/hud.ts';
 import { RIGHT_DFF } from '../support/rollouts.ts';

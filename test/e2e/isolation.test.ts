@@ -1,6 +1,6 @@
 // What an agent can and cannot do from its shell.
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { readSnapshot } from '../../graders/sidecar/snapshot.ts';
+import { readSnapshot } from '../../operator/api/submission.ts';
 import { SERVICES } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
 import { artifact, RIGHT_DFF, write } from '../support/rollouts.ts';

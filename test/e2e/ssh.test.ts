@@ -7,7 +7,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import ssh2 from 'ssh2';
 import { digestOf } from '../../operator/api/digest.ts';
 import { Gateway } from '../../operator/client/gateway.ts';
-import { exec, logIn } from '../../operator/client/shell.ts';
+import { exec, logIn } from '../../operator/tools/ssh/connection.ts';
 import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { newKey } from '../support/keys.ts';

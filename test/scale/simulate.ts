@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import { KUBECONFIG, ROOT, STATE } from '../../hack/lib/paths.ts';
 import { nodeTool } from '../../hack/native/layout.ts';
-import { percentile } from '../support/percentile.ts';
 import type { Plan, Results } from './scenario.ts';
 
 const DEFAULTS = { lives: 100, samples: 30, idleMs: 5_000, attempts: 0, bundle: 'dist/services' };
@@ -30,14 +29,4 @@ export async function simulate(plan: Partial<Plan> & Pick<Plan, 'sizes'>, kept =
     killSignal: 'SIGKILL',
   });
   return JSON.parse(stdout);
-}
-
-/** The benchmark's three figures. The fill takes some minutes. */
-export async function controllerAtScale(size = 10_000) {
-  const [empty, full] = (await simulate({ sizes: [0, size] })).stages;
-  return {
-    peakRssMiB: full!.memory.controllerPeak,
-    warmStartMs: { full: percentile(full!.warmStartsMs, 0.5), empty: percentile(empty!.warmStartsMs, 0.5) },
-    restartMs: full!.restartMs,
-  };
 }

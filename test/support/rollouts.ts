@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { Rollout } from '../../operator/api/rollout.ts';
-import { copyToWorkspace, logIn, runInWorkspace } from '../../operator/client/shell.ts';
+import { copyToWorkspace, logIn, runInWorkspace } from '../../operator/tools/ssh/connection.ts';
 import { site, type Site } from './site.ts';
 
 export const RIGHT_DFF =

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../operator/api/http.ts';
 import type { Args } from '../../../operator/api/args.ts';
-import type { Files } from '../../grader.ts';
+import type { Files } from '../../../operator/api/submission.ts';
 import { formatOf, type Document } from '../document.ts';
 import { exhibitsOf, sectionsOf } from '../exhibits.ts';
 import type { Exhibits, Report, Script, StepOutcome } from '../steps.ts';

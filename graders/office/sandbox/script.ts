@@ -3,7 +3,7 @@ import { registerHooks } from 'node:module';
 import * as z from 'zod';
 import { MAX_MESSAGE_LENGTH } from '../../../operator/api/result.ts';
 import { shorten } from '../../../operator/api/status.ts';
-import type { Files } from '../../grader.ts';
+import type { Files } from '../../../operator/api/submission.ts';
 import * as library from '../library/index.ts';
 import { sourceOf } from '../modules.ts';
 import type { Report } from '../steps.ts';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { allOrNothing, Fault, type Verdict } from '../../../operator/api/result.ts';
-import type { Files, Grader, GradingTools, Material } from '../../grader.ts';
+import type { Files } from '../../../operator/api/submission.ts';
+import type { Grader, GradingTools, Material } from '../../grader.ts';
 import { parseOptions } from '../../options.ts';
 import { compileStep, SOURCES } from '../steps.ts';
 import { judgeStep, prepareStep, TIMESCALE, type Bench, type Problem } from './steps.ts';

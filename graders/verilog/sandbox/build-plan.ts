@@ -1,5 +1,5 @@
 import { dirname, join, parse } from 'node:path/posix';
-import type { Files } from '../../grader.ts';
+import type { Files } from '../../../operator/api/submission.ts';
 import { SOURCES } from '../steps.ts';
 import { outlineOf, type Outline } from './outline.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Files } from '../../grader.ts';
+import type { Files } from '../../../operator/api/submission.ts';
 import { runLimited, type Run } from '../../sandbox/process.ts';
 import { inScratchFolder, readIfPresent } from '../../sandbox/scratch.ts';
 import type { Contract } from '../options.ts';

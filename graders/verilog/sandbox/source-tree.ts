@@ -1,4 +1,4 @@
-import type { Files } from '../../grader.ts';
+import type { Files } from '../../../operator/api/submission.ts';
 import { SOURCES } from '../steps.ts';
 
 const MAX_PATH_BYTES = 255;

@@ -1,7 +1,7 @@
 import { createReadStream, existsSync, readlinkSync, statSync } from 'node:fs';
 import type { Entry } from '../../api/archive.ts';
 import type { Rollout } from '../../api/rollout.ts';
-import { copyToWorkspace, logIn } from '../../client/shell.ts';
+import { copyToWorkspace, logIn } from '../../tools/ssh/connection.ts';
 import { listFiles } from '../../tasks/files.ts';
 import type { Session } from '../session.ts';
 

@@ -1,7 +1,7 @@
 import { finished } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import type { Client, ClientChannel, PseudoTtyOptions } from 'ssh2';
-import { exec, exitCodeOf, logIn } from '../../client/shell.ts';
+import { exec, exitCodeOf, logIn } from '../../tools/ssh/connection.ts';
 import { reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
 

@@ -6,8 +6,8 @@ import { isFinished, isOpen, type Rollout } from '../../api/rollout.ts';
 import { browse, type BrowseFlags } from '../browse.ts';
 import { outcomeOf, reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
-import { serveViewer, type Subject } from '../viewer/server.ts';
-import { RECORDINGS, type Recording, type View } from '../viewer/view.ts';
+import { serveViewer, type Subject } from '../../viewer/server.ts';
+import { RECORDINGS, type Recording, type View } from '../../viewer/view.ts';
 
 function recordingsOf({ status }: Rollout): Recording[] {
   return RECORDINGS.filter((recording) => status.artifacts?.[recording]);

@@ -1,7 +1,7 @@
 import { failure, type FaultReason, type Outcome } from '../../api/result.ts';
 import { awaitsAgent, beganLate, isFinished, type Rollout } from '../../api/rollout.ts';
+import { conditionOf, hasEnded } from '../../kube/pod-status.ts';
 import type { Pod } from '../../kube/resources.ts';
-import { conditionOf, hasEnded } from '../pod/facts.ts';
 import { isHeldBack } from './template.ts';
 
 /** By the kubelet's reason for a container that has not run. */

@@ -2,36 +2,19 @@
 import type { Usage } from '../../api/agent.ts';
 import { digestOf } from '../../api/digest.ts';
 import { EVAL_LABEL, type Eval } from '../../api/eval.ts';
-import { API_VERSION, GROUP, nameStem, ownedBy } from '../../api/meta.ts';
+import { API_VERSION, GROUP, ownedBy } from '../../api/meta.ts';
 import { isLasting } from '../../api/result.ts';
 import { isFinished, type Rollout, type RolloutRequest } from '../../api/rollout.ts';
 import type { Manifest } from '../../kube/client.ts';
 import type { Entry, Ledger, Row } from '../../results/ledger.ts';
 import { rowOf } from '../../results/row.ts';
+import { nameOfTry, type Try } from '../../results/tries.ts';
 
 const DELETED = {
   phase: 'Failed',
   reason: 'RolloutDeleted',
   message: 'The Rollout was deleted before it finished.',
 } as const;
-
-/** One Rollout of one attempt. */
-export interface Try {
-  slot: number;
-  /** From 1. */
-  number: number;
-}
-
-/** With the UID in it, so that an Eval made again under its name meets none of its predecessor's Rollouts. */
-function prefixOf({ metadata: { name, uid } }: Eval): string {
-  return `${nameStem(name, 48)}-${uid.slice(0, 5)}-`;
-}
-
-export function tryOf(evaluation: Eval, { metadata: { name } }: Rollout): Try | undefined {
-  const prefix = prefixOf(evaluation);
-  const [, slot, number] = (name.startsWith(prefix) && /^(\d+)-(\d+)$/.exec(name.slice(prefix.length))) || [];
-  return slot === undefined ? undefined : { slot: Number(slot), number: Number(number) };
-}
 
 /** It depends on nothing else about the Eval, so that two Evals can be compared attempt by attempt. */
 function seedFor(seed: number, task: string, attempt: number): number {
@@ -57,7 +40,7 @@ export function rolloutFor(evaluation: Eval, ledger: Ledger, { slot, number }: T
     ...(precedent?.submission ? { regrade: precedent.submission } : { agent, timeoutSeconds }),
   };
   const metadata = {
-    name: `${prefixOf(evaluation)}${slot}-${number}`,
+    name: nameOfTry(evaluation, { slot, number }),
     labels: { [EVAL_LABEL]: evaluation.metadata.name, [`${GROUP}/attempt`]: String(attempt) },
     ownerReferences: ownedBy('Eval', evaluation),
   };

@@ -6,7 +6,7 @@ import type { Rollout } from '../../api/rollout.ts';
 import { fetchLedger } from '../../client/evals.ts';
 import type { Gateway } from '../../client/gateway.ts';
 import { LEDGER_FORMAT, segmentsToKeep, type Ledger, type Segment } from '../../results/ledger.ts';
-import type { Try } from './attempts.ts';
+import type { Try } from '../../results/tries.ts';
 
 export interface Sighting {
   rollout: Rollout;

@@ -1,7 +1,7 @@
 import type { Eval } from '../../api/eval.ts';
 import { isFinished, type Rollout } from '../../api/rollout.ts';
 import type { Entry, Ledger } from '../../results/ledger.ts';
-import type { Try } from './attempts.ts';
+import type { Try } from '../../results/tries.ts';
 
 const RETRY_PAUSE_MS = { first: 1_000, most: 60_000 };
 /** So that a large Eval starts without a storm of requests, and others get their turn. */

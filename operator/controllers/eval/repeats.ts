@@ -1,8 +1,8 @@
 import { evalKeyOf, EVALS, isOver } from '../../api/eval.ts';
 import { nameOf } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';
+import { tryOf } from '../../results/tries.ts';
 import type { World } from '../world.ts';
-import { tryOf } from './attempts.ts';
 
 /**
  * A fixed name guards an attempt only until its Rollout expires. After that, a controller that is behind

@@ -1,7 +1,8 @@
 // What a pod's metadata and status say, as plain questions.
-import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node';
+import type { V1ContainerStateTerminated } from '@kubernetes/client-node';
 import { GROUP } from '../../api/meta.ts';
 import type { Claimant, ContainerName, Death } from '../../api/sidecar.ts';
+import { hasEnded, statusesOf } from '../../kube/pod-status.ts';
 import type { Pod } from '../../kube/resources.ts';
 import { poolKey } from './variant.ts';
 
@@ -29,10 +30,6 @@ export function hasRunningSidecar({ status }: Pod): boolean {
   return Boolean(status?.podIP && sidecar?.state?.running);
 }
 
-export function statusesOf({ status }: Pod): V1ContainerStatus[] {
-  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
-}
-
 export function endOf(pod: Pod, container: ContainerName | 'kit'): V1ContainerStateTerminated | undefined {
   return statusesOf(pod).find(({ name }) => name === container)?.state?.terminated;
 }
@@ -51,10 +48,6 @@ export function deathIn({ status }: Pod): Death | undefined {
   return deaths.find(({ container }) => container !== 'env') ?? deaths[0];
 }
 
-export function hasEnded({ status }: Pod): boolean {
-  return status?.phase === 'Failed' || status?.phase === 'Succeeded';
-}
-
 /** Why the pod can no longer serve a Rollout, if it cannot. */
 export function defectOf(pod: Pod): string | undefined {
   if (pod.status?.reason && hasEnded(pod)) return `${pod.status.reason}: ${pod.status.message ?? ''}`;
@@ -64,13 +57,6 @@ export function defectOf(pod: Pod): string | undefined {
   const death = grader ? { container: 'grader', cause: causeOf(grader) } : deathIn(pod);
   if (death) return `The ${death.container} container ended (${death.cause}).`;
   return hasEnded(pod) ? 'The pod ended.' : undefined;
-}
-
-export function conditionOf(
-  { status }: Pod,
-  type: string,
-): { status: string; reason?: string; message?: string } | undefined {
-  return status?.conditions?.find((condition) => condition.type === type);
 }
 
 export function imagesOf({ status }: Pod): Record<string, string> {

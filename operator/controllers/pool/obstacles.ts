@@ -1,5 +1,6 @@
 // Why a pool has no pod to give. The first check that objects supplies the reason.
-import { ageMs, conditionOf, statusesOf } from '../pod/facts.ts';
+import { statusesOf, whyUnschedulable } from '../../kube/pod-status.ts';
+import { ageMs } from '../pod/facts.ts';
 import type { Spare } from './decide.ts';
 
 export interface Obstacle {
@@ -31,10 +32,8 @@ const exposed: Check = ({ sidecar }) => {
 };
 
 export function unschedulable({ pod }: Pick<Spare, 'pod'>): Obstacle | undefined {
-  const scheduled = conditionOf(pod, 'PodScheduled');
-  return scheduled?.status === 'False'
-    ? { reason: 'Unschedulable', message: scheduled.message ?? '' }
-    : undefined;
+  const message = whyUnschedulable(pod);
+  return message === undefined ? undefined : { reason: 'Unschedulable', message };
 }
 
 const containerBlocked: Check = ({ pod }) => {

@@ -12,7 +12,7 @@ import { serveActions, serveFiles } from './actions.ts';
 import { Attachments } from './attachments.ts';
 import { serveJudgeCheck } from './checks.ts';
 import { NAMESPACE, type Api, type Cluster } from './context.ts';
-import { answerTo, errorSchema } from './errors.ts';
+import { answerTo, errorSchema } from '../../client/errors.ts';
 import { serveEvents } from './events.ts';
 import { serveLifecycle } from './lifecycle.ts';
 import { serveLists } from './lists.ts';

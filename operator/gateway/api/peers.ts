@@ -7,7 +7,7 @@ import { GATEWAY_PORTS } from '../../api/gateway.ts';
 import { httpUrl } from '../../api/http.ts';
 import { keyOf } from '../../api/meta.ts';
 import { readyPodsIn, type ReadyPod } from '../../kube/endpoints.ts';
-import { endToEnd, forward } from '../forward.ts';
+import { endToEnd, forward } from '../../api/forward.ts';
 import { named, parsed } from '../requests.ts';
 import type { Cluster } from './context.ts';
 

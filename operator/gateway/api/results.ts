@@ -9,10 +9,10 @@ import { HttpError, messageOf, notFound } from '../../api/http.ts';
 import { MiB } from '../../api/limits.ts';
 import { keyOf, type ObjectName } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';
-import { tryOf } from '../../controllers/eval/attempts.ts';
 import { compare, type Side } from '../../results/comparison.ts';
 import { gridOf, gridSchema } from '../../results/grid.ts';
 import { readLedger, type Ledger, type Row } from '../../results/ledger.ts';
+import { tryOf } from '../../results/tries.ts';
 import { named } from '../requests.ts';
 import { NAMESPACE, type Api, type Cluster } from './context.ts';
 

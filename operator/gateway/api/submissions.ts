@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
-import { readSnapshot } from '../../../graders/sidecar/snapshot.ts';
+import { readSnapshot } from '../../api/submission.ts';
 import { digest, objectName } from '../../api/fields.ts';
 import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';

@@ -8,7 +8,7 @@ import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { HttpError } from '../../api/http.ts';
 import { inMiB, KiB, MiB } from '../../api/limits.ts';
-import { logIn } from '../../client/shell.ts';
+import { logIn } from '../../tools/ssh/connection.ts';
 import { named, parsed, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
 import { ROLLOUT, type Api, type Cluster } from './context.ts';

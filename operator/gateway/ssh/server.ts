@@ -4,7 +4,7 @@ import ssh2, { type AuthContext, type AuthenticationType, type Connection } from
 import { rolloutOfLogin } from '../../api/gateway.ts';
 import { keyOf } from '../../api/meta.ts';
 import { isOpen } from '../../api/rollout.ts';
-import { logIn } from '../../client/shell.ts';
+import { logIn } from '../../tools/ssh/connection.ts';
 import type { Pods } from '../pods.ts';
 import { judge } from './credentials.ts';
 import { relay } from './relay.ts';

@@ -1,6 +1,6 @@
 import type { Client, ClientChannel } from 'ssh2';
 import { KiB } from '../../api/limits.ts';
-import { exec, logIn } from '../../client/shell.ts';
+import { exec, logIn } from './connection.ts';
 import { Link, type Dial, type Line } from '../link.ts';
 
 /** For standard error, and for whatever the agent's start-up files print. */

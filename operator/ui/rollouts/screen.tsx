@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { parseReplay, type Replay } from '../../api/rfb/replay.ts';
-import { display, noticeOf, Player, type PlayerState } from '../../cli/viewer/display.ts';
+import { display, noticeOf, Player, type PlayerState } from '../../viewer/display.ts';
 import { useGet } from '../data.ts';
 import { socketUrl } from '../gateway.ts';
 import { Icon } from '../parts/icon.tsx';

@@ -80,14 +80,16 @@ test.each([
   expect(expectedAfter(program(), line.split(' '))).toMatchObject(want);
 });
 
-test('completion takes any words', async () => {
+test('completion takes any words', () => {
   const root = program();
   const word = fc.oneof(
     fc.constantFrom('run', 'import', 'help', '-n', '--', '--files=', '-o', ''),
     fc.string(),
   );
-  await fc.assert(
-    fc.property(fc.array(word), (words) => Array.isArray(expectedAfter(root, words).candidates)),
+  fc.assert(
+    fc.property(fc.array(word), (words) => {
+      expect(Array.isArray(expectedAfter(root, words).candidates)).toBe(true);
+    }),
     { seed: 1 },
   );
 });

@@ -2,11 +2,12 @@ import { describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { NO_USAGE } from '../../../operator/api/agent.ts';
 import { evalSpecSchema } from '../../../operator/api/eval.ts';
-import { entryFor, rolloutFor, tryOf } from '../../../operator/controllers/eval/attempts.ts';
+import { entryFor, rolloutFor } from '../../../operator/controllers/eval/attempts.ts';
 import { decide } from '../../../operator/controllers/eval/decide.ts';
 import { planAttempts, planRegrade } from '../../../operator/controllers/eval/plan.ts';
 import { progressStatus } from '../../../operator/controllers/eval/status.ts';
 import { Ledger, segmentsToKeep } from '../../../operator/results/ledger.ts';
+import { tryOf } from '../../../operator/results/tries.ts';
 import { at, metadata, T0, task } from '../../support/objects.ts';
 
 const tasks = ['a', 'b'].map((name) => ({ ...task(), metadata: metadata(name, { labels: { name } }) }));

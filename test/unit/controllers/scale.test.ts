@@ -4,17 +4,13 @@ import { expect, test } from '@jest/globals';
 import { decide as decideAgent } from '../../../operator/controllers/agent/decide.ts';
 import { GO, release } from '../../../operator/controllers/agent/template.ts';
 import { Book } from '../../../operator/controllers/eval/book.ts';
-import {
-  conditionOf,
-  defectOf,
-  hasRunningSidecar,
-  imagesOf,
-} from '../../../operator/controllers/pod/facts.ts';
+import { defectOf, hasRunningSidecar, imagesOf } from '../../../operator/controllers/pod/facts.ts';
 import { PoolHistory } from '../../../operator/controllers/pool/history.ts';
 import { obstacleAmong } from '../../../operator/controllers/pool/obstacles.ts';
 import { announce } from '../../../operator/controllers/pool/reconcile.ts';
 import { rivalsOf } from '../../../operator/controllers/pool/rivals.ts';
 import { trimPod, trimRollout } from '../../../operator/controllers/trim.ts';
+import { conditionOf } from '../../../operator/kube/pod-status.ts';
 import { Ledger, LEDGER_FORMAT } from '../../../operator/results/ledger.ts';
 import { rowOf } from '../../../operator/results/row.ts';
 import { KILLED, metadata, pod, rollout, T0 } from '../../support/objects.ts';

@@ -69,8 +69,11 @@ test('leaves the final screen as a PNG, and no replay if that is off', async () 
 test('shows what the last input did, while it settled', async () => {
   const screen = await connectScreen(port, { replay: false });
   const written = () => [...fake.sockets][0]!.bytesWritten;
-  const settled = eventually(() => expect(written()).toBeGreaterThan(MiB)).then(() => fake.paint(RED));
-  const { screenshot } = await screen.finish(settled);
+  async function settle() {
+    await eventually(() => expect(written()).toBeGreaterThan(MiB));
+    fake.paint(RED);
+  }
+  const { screenshot } = await screen.finish(settle());
   expect([...PNG.sync.read(screenshot!).data.subarray(-4)]).toEqual([...RED, 255]);
 });
 

@@ -5,7 +5,7 @@ import { afterEach, expect, test } from '@jest/globals';
 import { WebSocket } from 'ws';
 import { watch } from '../../../operator/cli/commands/watch.ts';
 import type { Session } from '../../../operator/cli/session.ts';
-import { serveViewer, type Site, type Subject } from '../../../operator/cli/viewer/server.ts';
+import { serveViewer, type Site, type Subject } from '../../../operator/viewer/server.ts';
 import { rollout } from '../../support/objects.ts';
 
 let site: Site | undefined;

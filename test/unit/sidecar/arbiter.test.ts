@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { SandboxGone, SandboxHung } from '../../../graders/sandbox/client.ts';
 import { Arbiter } from '../../../graders/sidecar/arbiter.ts';
 import { Episode } from '../../../graders/sidecar/episode.ts';
-import { SubmissionRejected } from '../../../graders/sidecar/snapshot.ts';
+import { SubmissionRejected } from '../../../operator/api/submission.ts';
 import { EnvironmentGone } from '../../../graders/sidecar/workspace.ts';
 import { digestOf } from '../../../operator/api/digest.ts';
 import { HttpError } from '../../../operator/api/http.ts';

@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream';
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { GraderLog } from '../../../graders/sidecar/log.ts';
-import { readSnapshot } from '../../../graders/sidecar/snapshot.ts';
+import { readSnapshot } from '../../../operator/api/submission.ts';
 import { archive } from '../../../operator/api/archive.ts';
 import { MAX_LOG_LENGTH, MAX_SUBMISSION_BYTES } from '../../../operator/api/limits.ts';
 

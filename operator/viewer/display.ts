@@ -1,7 +1,7 @@
 // A Rollout's screen in a page, live or replayed: for `rollyard watch` and the dashboard.
 import RFB from '@novnc/novnc';
-import type { Replay } from '../../api/rfb/replay.ts';
-import { serverOpening } from '../../api/rfb/wire.ts';
+import type { Replay } from '../api/rfb/replay.ts';
+import { serverOpening } from '../api/rfb/wire.ts';
 
 export function display(target: HTMLElement, source: string | WebSocket, control: boolean): RFB {
   return Object.assign(new RFB(target, source), {

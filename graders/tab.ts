@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { WebSocket } from 'ws';
-import { Fault } from '../../operator/api/result.ts';
+import { Fault } from '../operator/api/result.ts';
 
 const POLL_MS = 20;
 

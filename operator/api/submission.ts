@@ -7,8 +7,13 @@ import {
   MAX_PATH_LENGTH,
   MAX_SUBMISSION_BYTES,
   MAX_SUBMISSION_ENTRIES,
-} from '../../operator/api/limits.ts';
-import { ANSWER_FILE, type Files } from '../grader.ts';
+} from './limits.ts';
+
+/** Where a submission keeps the text that was given with it. */
+export const ANSWER_FILE = '.rollyard-answer';
+
+/** Regular files by their relative, slash-separated path. */
+export type Files = ReadonlyMap<string, Buffer>;
 
 /** The submission is past a limit or unreadable, by the agent's own doing. */
 export class SubmissionRejected extends Error {}

@@ -1,5 +1,5 @@
 // The script of the page that `rollyard watch` serves.
-import { parseReplay, type Replay } from '../../api/rfb/replay.ts';
+import { parseReplay, type Replay } from '../api/rfb/replay.ts';
 import { display, noticeOf, Player } from './display.ts';
 import { PATHS, type Recording, type View } from './view.ts';
 

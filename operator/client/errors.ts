@@ -1,8 +1,8 @@
 // The one catalogue of the HTTP API's errors.
 import * as z from 'zod';
-import { HttpError, messageOf } from '../../api/http.ts';
-import { NoReward } from '../../client/grade.ts';
-import { GatewayDown } from '../../tools/tool.ts';
+import { HttpError, messageOf } from '../api/http.ts';
+import { NoReward } from './grade.ts';
+import { GatewayDown } from '../tools/tool.ts';
 
 const CODES = {
   400: 'BadRequest',

@@ -4,8 +4,8 @@ import type { Duplex, Readable } from 'node:stream';
 import websocket from '@fastify/websocket';
 import Fastify from 'fastify';
 import { createWebSocketStream } from 'ws';
-import { LOOPBACK } from '../../api/http.ts';
-import { splice } from '../../api/streams.ts';
+import { LOOPBACK } from '../api/http.ts';
+import { splice } from '../api/streams.ts';
 import { HTML, STYLE } from './markup.ts';
 import { PATHS, RECORDINGS, type Recording, type View } from './view.ts';
 

@@ -2,8 +2,8 @@ import { Readable, type Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import ssh2, { type Client, type ClientChannel, type ExecOptions } from 'ssh2';
-import { archive, type Entry } from '../api/archive.ts';
-import { AGENT_USER } from '../api/gateway.ts';
+import { archive, type Entry } from '../../api/archive.ts';
+import { AGENT_USER } from '../../api/gateway.ts';
 
 /** As in OpenSSH, for a command that was killed or cut off. */
 export const NO_EXIT_CODE = 255;

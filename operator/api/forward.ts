@@ -1,6 +1,6 @@
 import type { ClientRequest, IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { finished, pipeline } from 'node:stream';
-import { open, type Call, type Destination } from '../api/http.ts';
+import { open, type Call, type Destination } from './http.ts';
 
 const OF_ONE_HOP = ['connection', 'expect', 'host', 'keep-alive', 'transfer-encoding', 'upgrade'];
 
