@@ -29,7 +29,6 @@ generate: toolchain ## Rewrite the files that come from the schemas
 	$(LOCAL) node hack/generate.ts
 
 cluster: toolchain ## Bring up or update the local cluster, with Rollyard installed
-	$(LOCAL) node hack/cluster.ts up
 	$(LOCAL) node hack/cluster.ts install
 
 down: ## Remove the local cluster and its images

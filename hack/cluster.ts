@@ -8,14 +8,15 @@ import { main } from './lib/main.ts';
 import { IMAGE_VALUES, STATE } from './lib/paths.ts';
 import { step } from './lib/progress.ts';
 import { run } from './lib/run.ts';
+import { allFinished } from './lib/wait.ts';
 
 async function up(): Promise<void> {
   await (await chooseProvider()).up();
 }
 
 async function install(): Promise<void> {
-  await run(['node', 'hack/bundle.ts']);
-  const provider = await requireProvider();
+  const provider = await chooseProvider();
+  await allFinished<unknown>([provider.up(), run(['node', 'hack/bundle.ts'])]);
   const images = await ensureImages(provider, IMAGES);
   await Promise.all([installRelease(images), provider.supplyExampleImages?.()]);
   console.error('Rollyard is running. To use it from this shell: . .local/env');

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import PQueue from 'p-queue';
 import { CTR, type Build, type Provider } from '../cluster/provider.ts';
 import { fingerprint, fingerprintFiles } from '../lib/fingerprint.ts';
 import { ROOT } from '../lib/paths.ts';
 import { run } from '../lib/run.ts';
+import { allFinished } from '../lib/wait.ts';
 import { inputsOf } from './inputs.ts';
 
 export interface Image {
@@ -57,16 +59,23 @@ export async function ensureImages(
   images: readonly Image[],
 ): Promise<Record<string, string>> {
   const loaded = await loadedImages(provider);
-  const references: Record<string, string> = {};
-  for (const image of images) {
-    const build = await plan(provider, image);
-    if (!loaded.has(build.reference)) {
+  const loading = new PQueue({ concurrency: 1 });
+
+  /** The images of one Dockerfile go in turn, so that the stages they share are built once. */
+  async function supply(family: Image[]): Promise<[value: string, reference: string][]> {
+    const references: [string, string][] = [];
+    for (const image of family) {
+      const build = await plan(provider, image);
+      references.push([image.value, build.reference]);
+      if (loaded.has(build.reference)) continue;
       await provider.build(build);
-      await provider.load(build.reference);
+      await loading.add(() => provider.load(build.reference));
     }
-    references[image.value] = build.reference;
+    return references;
   }
-  return references;
+
+  const families = Map.groupBy(images, ({ dockerfile }) => dockerfile);
+  return Object.fromEntries((await allFinished([...families.values()].map(supply))).flat());
 }
 
 export async function loadedImages(provider: Provider): Promise<Set<string>> {

@@ -10,3 +10,9 @@ export async function waitUntil(what: string, holds: () => boolean | Promise<boo
     await sleep(POLL_MS);
   }
 }
+
+/** Like `Promise.all`, but it rejects only once nothing is left running. */
+export async function allFinished<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

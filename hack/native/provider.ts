@@ -6,7 +6,7 @@ import { loadedImages } from '../images/build.ts';
 import { ROOT } from '../lib/paths.ts';
 import { step } from '../lib/progress.ts';
 import { run, succeeds, type Command } from '../lib/run.ts';
-import { waitUntil } from '../lib/wait.ts';
+import { allFinished, waitUntil } from '../lib/wait.ts';
 import { buildImage, hasImage, pushImage } from './buildah.ts';
 import { writeConfig } from './config.ts';
 import { writeCredentials } from './credentials.ts';
@@ -14,7 +14,14 @@ import { LOGS } from './layout.ts';
 import { loadAsIfPulled, loadImage } from './load.ts';
 import { findInit, INIT_LOG, inNode, startNode, stopNode } from './node.ts';
 import { installNodeTools, installSystemPackages } from './prerequisites.ts';
-import { COREDNS_IMAGE, ensureStandIn, EXAMPLE_IMAGES, PAUSE_IMAGE, standInVersion } from './stand-ins.ts';
+import {
+  COREDNS_IMAGE,
+  DEBIAN_IMAGE,
+  ensureStandIn,
+  EXAMPLE_IMAGES,
+  PAUSE_IMAGE,
+  standInVersion,
+} from './stand-ins.ts';
 
 const SYSTEM_IMAGES = [PAUSE_IMAGE, COREDNS_IMAGE];
 const API_READY = ['kubectl', 'get', '--raw=/readyz', '--request-timeout=10s'];
@@ -35,13 +42,7 @@ const DNS_READY = [
 export const native: Provider = {
   async up() {
     await installSystemPackages();
-    await installNodeTools();
-    if ((await findInit()) !== undefined) return furnish();
-    for (const image of SYSTEM_IMAGES) await ensureStandIn(image);
-    await step('Starting Kubernetes', async () => {
-      await start();
-      await furnish();
-    });
+    await allFinished([bringUp(), ensureStandIn(DEBIAN_IMAGE)]);
   },
   stop: stopNode,
   down: stopNode,
@@ -66,6 +67,16 @@ export const native: Provider = {
   load: loadImage,
   push: pushImage,
 };
+
+async function bringUp(): Promise<void> {
+  await installNodeTools();
+  if ((await findInit()) !== undefined) return furnish();
+  for (const image of SYSTEM_IMAGES) await ensureStandIn(image);
+  await step('Starting Kubernetes', async () => {
+    await start();
+    await furnish();
+  });
+}
 
 async function start(): Promise<void> {
   const hostPort = await getPort({ host: '127.0.0.1' });

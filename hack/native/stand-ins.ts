@@ -14,7 +14,7 @@ export const PAUSE_IMAGE = 'localhost/pause:1';
 export const COREDNS_IMAGE = 'localhost/coredns:1';
 /** What the manual's examples would pull. */
 export const EXAMPLE_IMAGES = ['busybox:1.37', `node:24-${DEBIAN_SUITE}-slim`];
-const DEBIAN_IMAGE = `debian:${DEBIAN_SUITE}-slim`;
+export const DEBIAN_IMAGE = `debian:${DEBIAN_SUITE}-slim`;
 
 interface StandIn {
   dockerfile: string[];
@@ -77,7 +77,16 @@ export function standInVersion(name: string): string {
   return fingerprint([dockerfile, version, baseImages.map(standInVersion)]);
 }
 
-export async function ensureStandIn(name: string): Promise<void> {
+const ensured = new Map<string, Promise<void>>();
+
+/** Builds that run side by side share their bases. */
+export function ensureStandIn(name: string): Promise<void> {
+  const made = ensured.get(name) ?? makeStandIn(name);
+  ensured.set(name, made);
+  return made;
+}
+
+async function makeStandIn(name: string): Promise<void> {
   const standIn = standInFor(name);
   const reference = `localhost/stand-in:${standInVersion(name)}`;
   if (await hasImage(reference)) return;
@@ -96,7 +105,7 @@ function bootstrapDebian(context: string): Promise<string> {
   const slim = ['doc', 'info', 'locale', 'man'].map(
     (folder) => `--dpkgopt=path-exclude=/usr/share/${folder}/*/*`,
   );
-  // As in the real image, installing a package starts no service.
+  // As in the real image, installing a package starts no service and waits for no disk.
   const noServices = `--customize-hook=printf '#!/bin/sh\\nexit 101\\n' | install /dev/stdin "$1/usr/sbin/policy-rc.d"`;
   return run([
     'unshare',
@@ -105,6 +114,8 @@ function bootstrapDebian(context: string): Promise<string> {
     '--variant=minbase',
     ...slim,
     noServices,
+    '--dpkgopt=force-unsafe-io',
+    '--aptopt=Acquire::Languages "none"',
     DEBIAN_SUITE,
     join(context, 'root.tar'),
   ]);

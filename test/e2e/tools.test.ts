@@ -135,7 +135,7 @@ describe('in a browser', () => {
     await call('mouse', { action: 'click', x: 100, y: 700 });
     const viewer = await connectViewer(await site.gateway.tunnel(rollout.metadata, 'rfb'));
     await eventually(async () => {
-      const raw = PNG.sync.read((await viewer.screenshot()).png);
+      const raw = PNG.sync.read((await viewer.screenshot()).toPng());
       expect(pictureIn(await call('screenshot')).data.equals(raw.data)).toBe(true);
     });
     viewer.close();

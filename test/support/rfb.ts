@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { Desktop } from '../../operator/api/rfb/desktop.ts';
 import { chooseSecurity, enterWithoutLogin, requireAdmission } from '../../operator/api/rfb/handshake.ts';
 import { Peer } from '../../operator/api/rfb/peer.ts';
-import { capture, type Colour } from '../../operator/api/rfb/picture.ts';
+import { capture, type Picture } from '../../operator/api/rfb/picture.ts';
 import { CLIENT_MESSAGE, SECURITY, u16, u32, utf8, VENCRYPT_VERSION } from '../../operator/api/rfb/wire.ts';
 
 export const KEYS = { tab: 0xff09, enter: 0xff0d, left: 0xff51, up: 0xff52, right: 0xff53, down: 0xff54 };
@@ -23,7 +23,7 @@ export interface Viewer {
   type(text: string): void;
   click(x: number, y: number): void;
   /** The server has handled all earlier input by the time this resolves. One at a time. */
-  screenshot(): Promise<{ pixelAt(x: number, y: number): Colour; png: Buffer }>;
+  screenshot(): Promise<Picture>;
   close(): void;
 }
 
@@ -71,10 +71,7 @@ export async function connectViewer(stream: Duplex, login?: Login): Promise<View
         [0, LEFT_BUTTON, 0].flatMap((held) => [CLIENT_MESSAGE.pointer, held, ...u16(x), ...u16(y)]),
       );
     },
-    async screenshot() {
-      const picture = await capture(desktop);
-      return { pixelAt: (x, y) => picture.pixelAt(x, y), png: picture.toPng() };
-    },
+    screenshot: () => capture(desktop),
     close: () => void stream.end(() => stream.destroy()),
   };
 }
