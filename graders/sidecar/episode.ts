@@ -5,13 +5,13 @@ import { failure, Fault, type Ending, type Outcome } from '../../operator/api/re
 import type { Artifacts, RolloutStatus } from '../../operator/api/rollout.ts';
 import { SIGN_OFF_MS, type Assignment, type Death } from '../../operator/api/sidecar.ts';
 import { finishedStatus, gradingStatus, shorten, type History } from '../../operator/api/status.ts';
+import { ANSWER_FILE, SubmissionRejected, type Files } from '../../operator/api/submission.ts';
 import type { Grading } from '../grader.ts';
 import { SandboxGone } from '../sandbox/client.ts';
 import { GraderLog } from './log.ts';
 import { outcomeOfDeath, outcomeOfError, outcomeOfVerdict, type Exposure } from './outcomes.ts';
 import { persistently, within } from './patience.ts';
 import { canGrade, type Pod } from './pod.ts';
-import { ANSWER_FILE, SubmissionRejected, type Files } from '../../operator/api/submission.ts';
 import type { Staged } from './staging.ts';
 import type { Store } from './store.ts';
 import { EnvironmentGone } from './workspace.ts';

@@ -9,9 +9,9 @@ import {
   type Verdict,
 } from '../../operator/api/result.ts';
 import type { Death } from '../../operator/api/sidecar.ts';
+import { SubmissionRejected } from '../../operator/api/submission.ts';
 import { NoVerdict } from '../grader.ts';
 import { SandboxHung } from '../sandbox/client.ts';
-import { SubmissionRejected } from '../../operator/api/submission.ts';
 
 export function outcomeOfVerdict(reason: Ending, verdict: Verdict): Outcome {
   const scores = [

@@ -3,11 +3,11 @@ import { archive, entriesOf, openStored } from '../../operator/api/archive.ts';
 import { inMiB, MAX_HIDDEN_BYTES } from '../../operator/api/limits.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
+import { readSnapshot, type Files } from '../../operator/api/submission.ts';
 import { inlineContent, totalBytes, type TaskFile } from '../../operator/api/task.ts';
 import { holdsHiddenFiles, type Grader, type Grading } from '../grader.ts';
 import { graderNamed, GRADERS } from '../registry.ts';
 import type { Pod } from './pod.ts';
-import { readSnapshot, type Files } from '../../operator/api/submission.ts';
 import type { Store } from './store.ts';
 
 export interface Staged {

@@ -7,8 +7,8 @@ import { messageOf, send, sendJson, type Destination } from '../../operator/api/
 import { Fault } from '../../operator/api/result.ts';
 import type { Regrade } from '../../operator/api/rollout.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';
-import { persistently } from './patience.ts';
 import { readSnapshot, type Files } from '../../operator/api/submission.ts';
+import { persistently } from './patience.ts';
 
 /** The artifact store, as far as one assignment's grant opens it. */
 export interface Store {

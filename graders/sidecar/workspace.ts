@@ -2,9 +2,9 @@
 // The sidecar has no view of /workspace, so no link in it can lead to the sidecar's own files.
 import type { Readable } from 'node:stream';
 import { MOUNTS } from '../../operator/api/sidecar.ts';
+import { readSnapshot, SubmissionRejected, type Snapshot } from '../../operator/api/submission.ts';
 import type { Collects, List } from '../grader.ts';
 import { connectInit, openPipe } from './pipes.ts';
-import { readSnapshot, SubmissionRejected, type Snapshot } from '../../operator/api/submission.ts';
 
 export class EnvironmentGone extends Error {}
 
