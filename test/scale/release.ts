@@ -74,7 +74,8 @@ function startService(chart: any[], name: string, kubeconfig: string) {
     env: { ...Object.fromEntries(env.map(({ name, value }) => [name, value])), KUBECONFIG: kubeconfig },
     stdio: ['ignore', log, log],
   }).on('exit', (code, signal) => {
-    if (code !== 0 && signal !== 'SIGKILL') throw new Error(`${name} failed:\n${readFileSync(SERVICES_LOG, 'utf8')}`);
+    if (code !== 0 && signal !== 'SIGKILL')
+      throw new Error(`${name} failed:\n${readFileSync(SERVICES_LOG, 'utf8')}`);
   });
 }
 

@@ -43,7 +43,13 @@ export class ApiServer {
     const name = metadata.name ?? metadata.generateName + uid;
     if (this.get(plural, name)) throw new HttpError(409, 'It exists.');
     const own = DEFAULTS[plural] && { spec: DEFAULTS[plural].parse(spec), status: INITIAL_STATUS };
-    const identity = { namespace: 'lab', name, uid, generation: 1, creationTimestamp: new Date().toISOString() };
+    const identity = {
+      namespace: 'lab',
+      name,
+      uid,
+      generation: 1,
+      creationTimestamp: new Date().toISOString(),
+    };
     return this.#put(plural, { ...rest, spec, ...own, metadata: { ...metadata, ...identity } }, by);
   }
 
