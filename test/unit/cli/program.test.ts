@@ -80,13 +80,13 @@ test.each([
   expect(expectedAfter(program(), line.split(' '))).toMatchObject(want);
 });
 
-test('completion takes any words', () => {
+test('completion takes any words', async () => {
   const root = program();
   const word = fc.oneof(
     fc.constantFrom('run', 'import', 'help', '-n', '--', '--files=', '-o', ''),
     fc.string(),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       expect(Array.isArray(expectedAfter(root, words).candidates)).toBe(true);
     }),
