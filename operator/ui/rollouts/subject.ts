@@ -4,9 +4,9 @@ import type { RolloutView } from '../../api/views.ts';
 import type { Row } from '../../results/ledger.ts';
 import { msBetween } from '../format.ts';
 
-export interface Subject extends Partial<RolloutView> {
+export interface Subject extends Omit<Partial<RolloutView>, 'phase'> {
   task: string;
-  phase: RolloutView['phase'];
+  phase: RolloutView['phase'] | Row['phase'];
   /** The UID that the trace is stored under, if a model has run. */
   traceOwner?: string;
   submission?: { uid: string; digest: string };
