@@ -1,15 +1,11 @@
 // Blends the checks with the judge's axes, and caps the reward for invented data.
-import { Fault, type Subscore, type Verdict } from '../../operator/api/result.ts';
+import { Fault, rounded, type Subscore, type Verdict } from '../../operator/api/result.ts';
 import type { Hearing } from './hearing.ts';
 import type { Report } from './steps.ts';
 import { SCRIPT, type Rubric } from './task.ts';
 
 interface Weighed extends Subscore {
   weight: number;
-}
-
-function rounded(value: number): number {
-  return Number(value.toFixed(6));
 }
 
 function totalWeight(parts: readonly Weighed[]): number {

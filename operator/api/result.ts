@@ -30,6 +30,11 @@ export function subscoreLines(subscores: readonly Subscore[] = []): string[] {
   ]);
 }
 
+/** To six decimals, so that binary fractions leave no trace in a score. */
+export function rounded(value: number): number {
+  return Number(value.toFixed(6));
+}
+
 /** A grader's opinion of one submission. */
 export interface Verdict {
   reward: number;

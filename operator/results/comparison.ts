@@ -1,8 +1,9 @@
 // Two Evals, A and B, over the Tasks that both have graded. Every difference is B − A.
 import jStat from 'jstat';
 import { FORMAT_VERSIONS } from '../api/formats.ts';
+import { rounded } from '../api/result.ts';
 import type { Plan, Row } from './ledger.ts';
-import { mean, rewardsOf, rounded, standardError } from './summary.ts';
+import { mean, rewardsOf, standardError } from './summary.ts';
 
 const CONFIDENCE = 0.95;
 

@@ -1,7 +1,8 @@
 // An Eval at a glance: a few bytes for each attempt.
 import * as z from 'zod';
+import { rounded } from '../api/result.ts';
 import type { Row } from './ledger.ts';
-import { mean, rewardsOf, rounded } from './summary.ts';
+import { mean, rewardsOf } from './summary.ts';
 
 const cellSchema = z.union([
   z.number().describe('A reward.'),

@@ -1,6 +1,7 @@
 // What rows add up to. A fault is counted, and enters no mean.
 import { addUsage, NO_USAGE } from '../api/agent.ts';
 import type { Summary } from '../api/eval.ts';
+import { rounded } from '../api/result.ts';
 import type { Row } from './ledger.ts';
 
 const REPORTED_KS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 16, 32, 64, 100, 128, 256, 512, 1000];
@@ -25,10 +26,6 @@ export function passAtK(made: number, passes: number, k: number): number {
   let allFail = 1;
   for (let drawn = 0; drawn < k; drawn++) allFail *= Math.max(made - passes - drawn, 0) / (made - drawn);
   return 1 - allFail;
-}
-
-export function rounded(value: number): number {
-  return Number(value.toFixed(6));
 }
 
 export function rewardsOf(rows: readonly Row[]): number[] {
