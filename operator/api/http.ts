@@ -57,19 +57,29 @@ export function open({ url, options }: Destination, call: Call): http.ClientRequ
 }
 
 /** Kubernetes and Rollyard both explain a refusal in a JSON `message`; proxies use plain text. */
+function messageIn(body: string): string {
+  try {
+    const { message } = JSON.parse(body) as { message?: unknown };
+    return typeof message === 'string' ? message : '';
+  } catch {
+    return body.trim();
+  }
+}
+
+/** It keeps the status whatever the body holds, since callers decide by that. */
 export async function refusalIn(response: IncomingMessage): Promise<HttpError> {
+  const { statusCode = 0, headers } = response;
   let body = '';
   for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
     body += chunk;
     // An agent may be the one that answers.
-    if (body.length > MAX_REFUSAL_LENGTH) return new HttpError(response.statusCode ?? 0, body.slice(0, 1024));
+    if (body.length > MAX_REFUSAL_LENGTH) return new HttpError(statusCode, body.slice(0, 1024));
   }
-  const isJson = body !== '' && response.headers['content-type']?.startsWith('application/json');
-  const message = isJson ? (JSON.parse(body) as { message?: string }).message : body.trim();
+  const message = headers['content-type']?.startsWith('application/json') ? messageIn(body) : body.trim();
   return new HttpError(
-    response.statusCode ?? 0,
-    message || `HTTP ${response.statusCode}`,
-    Number(response.headers['retry-after']) || undefined,
+    statusCode,
+    message || `HTTP ${statusCode}`,
+    Number(headers['retry-after']) || undefined,
   );
 }
 
