@@ -14,7 +14,7 @@ export const agentSecret = z
   .max(MAX_NAME_LENGTH)
   .regex(new RegExp(`^${AGENT_SECRET_PREFIX}[-.a-z0-9]*[a-z0-9]$`));
 
-export const DEFAULT_SYSTEM_PROMPT =
+const DEFAULT_SYSTEM_PROMPT =
   'You are working on a task alone, through the tools that you have been given. Nobody will answer a question. ' +
   'When you have finished, reply without calling a tool: your work is then graded as it stands.';
 

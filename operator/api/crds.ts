@@ -3,13 +3,9 @@ import { ENVIRONMENTS, environmentSpecSchema, environmentStatusSchema } from './
 import { EVALS, evalSpecSchema, evalStatusSchema } from './eval.ts';
 import { MAX_NAME_LENGTH, rules, type Rule } from './fields.ts';
 import { GROUP, VERSION } from './meta.ts';
-import {
-  AGENT_GETS_ITS_TURN,
-  INITIAL_STATUS,
-  ROLLOUTS,
-  rolloutSpecSchema,
-  rolloutStatusSchema,
-} from './rollout.ts';
+import { rolloutSpecSchema } from './rollout-spec.ts';
+import { rolloutStatusSchema } from './rollout-status.ts';
+import { INITIAL_STATUS, ROLLOUTS } from './rollout.ts';
 import { TASKS, taskSpecSchema } from './task.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -25,6 +21,11 @@ interface Kind {
   rules?: Rule[];
   columns: { name: string; type: string; jsonPath: string; priority?: number }[];
 }
+
+const AGENT_GETS_ITS_TURN: Rule = {
+  rule: "!has(self.spec.agent) || !self.spec.submit || has(self.status) && self.status.phase != 'Pending'",
+  message: 'spec.submit cannot be set before spec.agent has started: a built-in agent submits by itself',
+};
 
 export const KINDS: Kind[] = [
   {

@@ -1,9 +1,19 @@
 import * as z from 'zod';
 import { agentSchema, usageSchema } from './agent.ts';
-import { conditions, digest, immutable, objectName, rules, seconds, setOnce, timestamp } from './fields.ts';
+import {
+  conditions,
+  digest,
+  frozenIn,
+  immutable,
+  objectName,
+  rules,
+  seconds,
+  setOnce,
+  timestamp,
+} from './fields.ts';
 import { API_VERSION, GROUP, keyOf, type KubeObject, type OwnerReference, type Resource } from './meta.ts';
 import { MAX_MESSAGE_LENGTH } from './result.ts';
-import { judgeChoice, seed } from './rollout.ts';
+import { judgeChoice, seed } from './rollout-spec.ts';
 import { selectorSchema } from './selector.ts';
 
 export const MAX_EVAL_ATTEMPTS = 100_000;
@@ -131,12 +141,7 @@ export const evalStatusSchema = summarySchema
         'Completed means that every attempt has ended, even in a fault. Failed means that it could not run.',
       ),
   })
-  .meta(
-    rules({
-      rule: `!(oldSelf.phase in ${JSON.stringify(FINAL_PHASES)}) || self == oldSelf`,
-      message: 'a finished result cannot be changed',
-    }),
-  );
+  .meta(rules(frozenIn(FINAL_PHASES)));
 export type EvalStatus = z.infer<typeof evalStatusSchema>;
 
 export interface Eval extends KubeObject {

@@ -22,6 +22,14 @@ export function setOnce(field: string): Rule {
   return { rule: `self.${field} || !oldSelf.${field}`, message: `${field} cannot be taken back` };
 }
 
+/** For a status that nobody may change once it is in one of these phases. */
+export function frozenIn(phases: readonly string[]): Rule {
+  return {
+    rule: `!(oldSelf.phase in ${JSON.stringify(phases)}) || self == oldSelf`,
+    message: 'a finished result cannot be changed',
+  };
+}
+
 /** Metadata for a list whose items differ in the named field. */
 export function keyedBy(field: string): Record<string, unknown> {
   return { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [field] };

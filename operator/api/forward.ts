@@ -2,14 +2,17 @@ import type { ClientRequest, IncomingHttpHeaders, ServerResponse } from 'node:ht
 import { finished, pipeline } from 'node:stream';
 import { open, type Call, type Destination } from './http.ts';
 
-const OF_ONE_HOP = ['connection', 'expect', 'host', 'keep-alive', 'transfer-encoding', 'upgrade'];
+const HOP_BY_HOP_HEADERS = ['connection', 'expect', 'host', 'keep-alive', 'transfer-encoding', 'upgrade'];
 
 export function endToEnd(headers: IncomingHttpHeaders): Record<string, string> {
-  const kept = Object.entries(headers).filter(([name]) => !OF_ONE_HOP.includes(name));
+  const kept = Object.entries(headers).filter(([name]) => !HOP_BY_HOP_HEADERS.includes(name));
   return Object.fromEntries(kept) as Record<string, string>;
 }
 
-/** Opens a request whose answer goes to `response` as it comes. It leaves open the body, and any error before an answer. */
+/**
+ * Opens a request whose answer goes to `response` as it comes. The caller sends the body, and handles any
+ * error before an answer.
+ */
 export function forward(destination: Destination, call: Call, response: ServerResponse): ClientRequest {
   const onward = open(destination, { ...call, timeoutMs: 0 });
   finished(response, (hangUp) => hangUp && onward.destroy());

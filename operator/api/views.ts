@@ -6,7 +6,8 @@ import { environmentSpecSchema, environmentStatusSchema, type Environment } from
 import { evalOf, evalSpecSchema, evalStatusSchema, type Eval } from './eval.ts';
 import { timestamp } from './fields.ts';
 import type { KubeObject } from './meta.ts';
-import { isOpen, rolloutStatusSchema, type Rollout } from './rollout.ts';
+import { rolloutStatusSchema } from './rollout-status.ts';
+import { isOpen, type Rollout } from './rollout.ts';
 import { taskSpecSchema, type Task } from './task.ts';
 
 const identity = {

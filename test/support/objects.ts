@@ -1,6 +1,7 @@
 // Baselines for tests, which then show only what differs.
 import { environmentSpecSchema } from '../../operator/api/environment.ts';
-import { rolloutSpecSchema, type Claim } from '../../operator/api/rollout.ts';
+import { rolloutSpecSchema } from '../../operator/api/rollout-spec.ts';
+import type { Claim } from '../../operator/api/rollout.ts';
 import { taskSpecSchema } from '../../operator/api/task.ts';
 
 export const T0 = Date.parse('2027-01-01T00:00:00Z');

@@ -26,7 +26,7 @@ export class Peer {
     for (let filled = 0; filled < length;) {
       const chunk = this.#stream.read() as Buffer | null;
       if (!chunk) {
-        await this.#news();
+        await this.#moreBytes();
         continue;
       }
       const used = chunk.copy(bytes, filled);
@@ -57,7 +57,7 @@ export class Peer {
     for (let left = length; left > 0; left -= SKIP_BYTES) await this.read(Math.min(left, SKIP_BYTES));
   }
 
-  #news(): Promise<void> {
+  #moreBytes(): Promise<void> {
     const stream = this.#stream;
     if (!stream.readable) throw new Error('The RFB connection closed.', { cause: stream.errored });
     return new Promise((resolve) => {

@@ -7,6 +7,7 @@ const TILE_SIDE = 64;
 const LENGTH_BYTES = 4;
 const RUNS = 0x80;
 const MAX_PACKED_COLOURS = 16;
+/** In a run's length, a byte that another follows. */
 const LONGER = 0xff;
 /** A run of one takes four bytes, and each tile has a header. */
 const MAX_BYTES_PER_PIXEL = 5;

@@ -3,7 +3,8 @@ import { evalOf } from '../../api/eval.ts';
 import { objectName } from '../../api/fields.ts';
 import { notFound } from '../../api/http.ts';
 import { keyOf, type KubeObject } from '../../api/meta.ts';
-import { rolloutStatusSchema, type Rollout } from '../../api/rollout.ts';
+import { rolloutStatusSchema } from '../../api/rollout-status.ts';
+import type { Rollout } from '../../api/rollout.ts';
 import { TASKS } from '../../api/task.ts';
 import {
   environmentView,

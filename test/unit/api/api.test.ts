@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { renderPrompt, resolveArgs } from '../../../operator/api/args.ts';
 import { rolloutOfLogin, loginOf } from '../../../operator/api/gateway.ts';
-import { rolloutStatusSchema } from '../../../operator/api/rollout.ts';
+import { rolloutStatusSchema } from '../../../operator/api/rollout-status.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { finishedStatus } from '../../../operator/api/status.ts';
 import { harmless } from '../../../operator/cli/output.ts';

@@ -1,7 +1,8 @@
 // As much of a Kubernetes API server as the controller relies on: versions, merge patches, owners and watches.
 import { evalSpecSchema } from '../../../operator/api/eval.ts';
 import { HttpError } from '../../../operator/api/http.ts';
-import { INITIAL_STATUS, rolloutSpecSchema } from '../../../operator/api/rollout.ts';
+import { rolloutSpecSchema } from '../../../operator/api/rollout-spec.ts';
+import { INITIAL_STATUS } from '../../../operator/api/rollout.ts';
 
 const DEFAULTS = { rollouts: rolloutSpecSchema, evals: evalSpecSchema };
 
