@@ -8,6 +8,7 @@ import { look } from '../tools/rfb/screen.ts';
 import type { Tool, Toolbox } from '../tools/tool.ts';
 import { callTool, toolboxOver } from '../tools/toolbox.ts';
 import { Commands } from './commands.ts';
+import { Files } from './files.ts';
 
 const MAX_WAITING_CALLS = 32;
 const NEVER = new AbortController().signal;
@@ -35,6 +36,10 @@ export class Endpoints {
 
   get commands(): Commands {
     return (this.#commands ??= new Commands(this.dialler('ssh')));
+  }
+
+  get files(): Files {
+    return new Files(this.commands);
   }
 
   get tools(): readonly Tool[] {

@@ -1,8 +1,8 @@
 // The one catalogue of the HTTP API's errors.
 import * as z from 'zod';
 import { HttpError, messageOf } from '../api/http.ts';
-import { NoReward } from './grade.ts';
 import { GatewayDown } from '../tools/tool.ts';
+import { NoReward } from './grade.ts';
 
 const CODES = {
   400: 'BadRequest',
@@ -37,13 +37,13 @@ export function answerTo(error: unknown): { status: Status; body: z.infer<typeof
       body: { error: CODES[424], message, name: metadata.name, phase: status.phase, reason: status.reason },
     };
   }
-  const status = nearest(
+  const status = nearestStatus(
     error instanceof HttpError ? error.status : ((error as { statusCode?: number }).statusCode ?? 502),
   );
   return { status, body: { error: CODES[status], message } };
 }
 
-function nearest(status: number): Status {
+function nearestStatus(status: number): Status {
   if (status in CODES) return status as Status;
   // A sidecar says this once the agent's time is over.
   if (status === 410) return 409;

@@ -49,22 +49,22 @@ export class LiveRollout implements AsyncDisposable {
 
   /** A path is absolute, or relative to /workspace. */
   async readFile(path: string): Promise<Buffer> {
-    return buffer(await this.endpoints.commands.read(path));
+    return buffer(await this.endpoints.files.read(path));
   }
 
   /** Makes any folders that it needs. */
   async writeFile(path: string, content: string | Uint8Array | Readable): Promise<void> {
-    await this.endpoints.commands.write(
-      path,
-      content instanceof Readable ? content : Readable.from([content]),
-    );
+    await this.endpoints.files.write(path, content instanceof Readable ? content : Readable.from([content]));
   }
 
   /** The browser's newest tab, in Playwright. */
   async page(): Promise<Page> {
-    const known = await this.#browser?.catch(() => undefined);
-    if (!known?.isConnected()) this.#browser = connectBrowser(this.endpoints.dialler('cdp'));
-    return currentPage(await (this.#browser as Promise<Browser>));
+    const dial = this.endpoints.dialler('cdp');
+    // Each call waits for the one before, so that calls at the same time share one connection.
+    this.#browser = Promise.resolve(this.#browser)
+      .catch(() => undefined)
+      .then((known) => (known?.isConnected() ? known : connectBrowser(dial)));
+    return currentPage(await this.#browser);
   }
 
   /** A PNG of the whole screen. */

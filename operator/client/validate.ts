@@ -8,7 +8,7 @@ import type { Rollouts } from './rollouts.ts';
 const REFERENCE_RUNS = 2;
 
 /** An answer, and what must become of it. */
-export interface Trial {
+interface Trial {
   name: string;
   agent: AgentRequest;
   least: number;
@@ -35,7 +35,7 @@ interface Options {
 }
 
 /** Seeds differ between runs, to catch luck as well as flakiness, and are fixed, so that a finding can be repeated. */
-export function trialsOf(wrong: readonly WrongAnswer[], runs?: number): Trial[] {
+function trialsOf(wrong: readonly WrongAnswer[], runs?: number): Trial[] {
   const seeds = (usual: number): number[] => Array.from({ length: runs ?? usual }, (_, index) => index + 1);
   return [
     { name: 'reference', agent: { reference: {} }, least: 1, most: 1, seeds: seeds(REFERENCE_RUNS) },
@@ -52,7 +52,7 @@ export function trialsOf(wrong: readonly WrongAnswer[], runs?: number): Trial[] 
 }
 
 /** The first objection to the finished runs of a trial. */
-export function problemWith(trial: Trial, runs: readonly Rollout[]): string | undefined {
+function problemWith(trial: Trial, runs: readonly Rollout[]): string | undefined {
   const { name, least, most, caughtBy } = trial;
   const fault = runs.find(({ status }) => status.phase !== 'Graded')?.status;
   if (fault) return `${name}: ${fault.phase} (${fault.reason}): ${fault.message}`;
@@ -88,7 +88,7 @@ export async function validate(
   task: string,
   { judge, wrong = [], runs, queue = new PQueue() }: Options = {},
 ): Promise<Validation> {
-  async function hold(trial: Trial): Promise<Partial<Rollout['status']> & { problem?: string }> {
+  async function runTrial(trial: Trial): Promise<Partial<Rollout['status']> & { problem?: string }> {
     const { agent, seeds } = trial;
     const finished = await queue.addAll(
       seeds.map((seed) => async () => rollouts.finished(await rollouts.create({ task, judge, agent, seed }))),
@@ -97,7 +97,7 @@ export async function validate(
     if (!problem) await Promise.all(finished.map((rollout) => rollouts.delete(rollout)));
     return { ...finished[0]?.status, problem };
   }
-  const results = await Promise.all(trialsOf(wrong, runs).map(hold));
+  const results = await Promise.all(trialsOf(wrong, runs).map(runTrial));
   const [reference, none, ...others] = results;
   return {
     task,

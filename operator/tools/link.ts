@@ -22,7 +22,7 @@ export function isOutage(error: unknown): boolean {
 export type Dial = () => Promise<Duplex>;
 
 /** Rejects as soon as the signal aborts, whatever becomes of the work. */
-function until<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
@@ -75,7 +75,7 @@ export class Line {
     this.#receivedBytes = 0;
     const timer = setTimeout(() => this.hangUp('The environment did not answer in time.'), limitMs);
     try {
-      return await until(this.signal, work);
+      return await unlessAborted(this.signal, work);
     } finally {
       clearTimeout(timer);
     }
@@ -99,12 +99,12 @@ export class Link<Peer> {
   }
 
   async use<T>(signal: AbortSignal, limitMs: number, work: (peer: Peer) => Promise<T>): Promise<T> {
-    const { line, peer } = await pRetry(() => until(signal, this.#open()), {
+    const { line, peer } = await pRetry(() => unlessAborted(signal, this.#open()), {
       ...RETRIES,
       signal,
       shouldRetry: ({ error }) => !(error instanceof GatewayDown || error instanceof HttpError),
     });
-    return until(signal, line.within(limitMs, work(peer)));
+    return unlessAborted(signal, line.within(limitMs, work(peer)));
   }
 
   close(): void {

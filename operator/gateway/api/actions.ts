@@ -151,9 +151,7 @@ export function serveFiles(api: Api, attachments: Attachments): void {
       },
     },
     async ({ params, query }, reply) => {
-      const content = await (
-        await attachments.to(params)
-      ).endpoints.commands.read(query.path, hangUpOf(reply));
+      const content = await (await attachments.to(params)).endpoints.files.read(query.path, hangUpOf(reply));
       return reply.type('application/octet-stream').header('content-disposition', 'attachment').send(content);
     },
   );
@@ -173,7 +171,7 @@ export function serveFiles(api: Api, attachments: Attachments): void {
       },
     },
     async ({ params, query, raw }, reply) => {
-      await (await attachments.to(params)).endpoints.commands.write(query.path, raw);
+      await (await attachments.to(params)).endpoints.files.write(query.path, raw);
       return reply.code(204).send(null);
     },
   );

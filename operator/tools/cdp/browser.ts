@@ -5,13 +5,13 @@ import { json } from 'node:stream/consumers';
 import type { Browser, ConnectOverCDPTransport, Page } from 'playwright-core';
 import { WebSocket } from 'ws';
 import * as z from 'zod';
-import { send } from '../../api/http.ts';
+import { LOOPBACK, send } from '../../api/http.ts';
 import { KiB, MiB } from '../../api/limits.ts';
 import { LOOPBACK_PORTS } from '../../api/sidecar.ts';
 import { Line, Link, type Dial } from '../link.ts';
 
 /** Chromium refuses any Host but an address or localhost. */
-const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
+const CHROMIUM = `${LOOPBACK}:${LOOPBACK_PORTS.cdp}`;
 const MAX_VERSION_BYTES = 16 * KiB;
 
 interface Filter {

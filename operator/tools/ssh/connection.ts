@@ -6,7 +6,7 @@ import { archive, type Entry } from '../../api/archive.ts';
 import { AGENT_USER } from '../../api/gateway.ts';
 
 /** As in OpenSSH, for a command that was killed or cut off. */
-export const NO_EXIT_CODE = 255;
+const NO_EXIT_CODE = 255;
 
 /** The end of a traceback says the most. */
 const MAX_ERROR_LENGTH = 800;

@@ -1,12 +1,12 @@
 import type { Client, ClientChannel } from 'ssh2';
 import { KiB } from '../../api/limits.ts';
-import { exec, logIn } from './connection.ts';
 import { Link, type Dial, type Line } from '../link.ts';
+import { exec, logIn } from './connection.ts';
 
 /** For standard error, and for whatever the agent's start-up files print. */
 const SPARE_BYTES = 16 * KiB;
 /** A script's own output starts after this. */
-export const START = '<rollyard>';
+export const OUTPUT_MARK = '<rollyard>';
 
 export interface Script {
   /** Bash, run in /workspace. Its standard input stays open for as long as its caller waits. */
@@ -38,7 +38,7 @@ export class Workspace {
 
   run(script: Script, signal: AbortSignal): Promise<Outcome> {
     const { source, args, limitMs } = script;
-    const command = `printf '${START}'; cd /workspace; set -- ${args.map(quoted).join(' ')}\n${source}`;
+    const command = `printf '${OUTPUT_MARK}'; cd /workspace; set -- ${args.map(quoted).join(' ')}\n${source}`;
     return this.#link.use(signal, limitMs, async (client) => {
       const channel = await exec(client, command);
       const close = (): void => channel.close();
@@ -87,7 +87,7 @@ async function outcomeOf(channel: ClientChannel, { input, maxBytes }: Script): P
   });
   const printed = Buffer.concat(output);
   const complaint = Buffer.concat(errors).toString().trim();
-  const start = printed.indexOf(START);
+  const start = printed.indexOf(OUTPUT_MARK);
   if (start < 0) throw new Error(`The shell did not start. ${complaint}`);
-  return { code, output: printed.subarray(start + START.length), errors: complaint };
+  return { code, output: printed.subarray(start + OUTPUT_MARK.length), errors: complaint };
 }
