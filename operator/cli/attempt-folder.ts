@@ -6,9 +6,9 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import split from 'split2';
-import { readSnapshot } from '../api/submission.ts';
 import { artifactsOf, type BlobOwner } from '../api/gateway.ts';
 import { messageOf } from '../api/http.ts';
+import { readSnapshot } from '../api/submission.ts';
 import { parseTrace } from '../api/trace.ts';
 import type { RolloutId, Row } from '../results/ledger.ts';
 

@@ -8,6 +8,10 @@ export function harmless(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
+export function complain(message: string): void {
+  console.error(harmless(`rollyard: ${message}`));
+}
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, undefined, 2));
 }
@@ -28,6 +32,6 @@ export function reportWaits(): Progress {
   return ({ metadata, status }) => {
     if (status.phase !== 'Pending' || status.reason === last) return;
     last = status.reason;
-    console.error(`${metadata.name}: ${status.reason}: ${status.message}`);
+    console.error(harmless(`${metadata.name}: ${status.reason}: ${status.message}`));
   };
 }

@@ -1,7 +1,7 @@
 // The commands and their flags. Each command's code loads only when it runs, which keeps --help quick.
 import manifest from '../../package.json' with { type: 'json' };
 import { Command } from './program/command.ts';
-import { addEvalCommands, addEitherCommands } from './program/evals.ts';
+import { addEvalCommands, addEvalOrRolloutCommands } from './program/evals.ts';
 import { addHelpCommands } from './program/help.ts';
 import { addHudCommand } from './program/hud.ts';
 import { addRolloutCommands } from './program/rollouts.ts';
@@ -28,7 +28,7 @@ export function program(): Command {
   addRolloutCommands(root.commandsGroup('Rollouts:'));
   addEvalCommands(root.commandsGroup('Evals:'));
   addHudCommand(root);
-  addEitherCommands(root.commandsGroup('Rollouts and Evals:'));
+  addEvalOrRolloutCommands(root.commandsGroup('Rollouts and Evals:'));
   addTaskCommands(root.commandsGroup('Tasks:'));
   addHelpCommands(root.commandsGroup('Help:'));
   return root.helpCommand('help [command]', "Show a command's flags and examples.");

@@ -10,12 +10,12 @@ import {
 } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { digestOf } from '../api/digest.ts';
+import { forward } from '../api/forward.ts';
 import { TOKEN_HEADER, tokenIn } from '../api/gateway.ts';
 import { HttpError, httpUrl, LOOPBACK } from '../api/http.ts';
 import { splice } from '../api/streams.ts';
-import type { Route } from '../client/gateway.ts';
 import { answerTo } from '../client/errors.ts';
-import { forward } from '../api/forward.ts';
+import type { Route } from '../client/gateway.ts';
 
 /** The API server would obey others, such as Impersonate-User. */
 const PASSED_HEADERS =

@@ -10,9 +10,9 @@ import { schemaOf, TEMPLATES, withDefaults, type Choice } from './templates.ts';
 /** Tried in turn, until the list fits a frame. */
 const DESCRIPTION_LENGTHS = [200, 40, 1];
 
-export interface Shelf {
+export interface Catalogue {
   environment: string;
-  /** Of any Environment, as is `tasks`. */
+  /** This and `tasks` look in the whole namespace, whatever a Task's Environment. */
   task(name: string): Promise<Task | undefined>;
   tasks(): Promise<Task[]>;
 }
@@ -25,19 +25,23 @@ export interface TaskRow {
 }
 
 /** A Task's own name comes before a template's. */
-export async function choose(shelf: Shelf, id: string, given: Record<string, unknown>): Promise<Choice> {
-  const own = await find(shelf, id);
+export async function choose(
+  catalogue: Catalogue,
+  id: string,
+  given: Record<string, unknown>,
+): Promise<Choice> {
+  const own = await find(catalogue, id);
   if (own) return { task: id, args: withDefaults(own.spec.args, given) };
 
   const template = TEMPLATES.find((each) => each.id === id);
-  if (!template) throw new RpcError('params', `Environment "${shelf.environment}" has no Task "${id}".`);
+  if (!template) throw new RpcError('params', `Environment "${catalogue.environment}" has no Task "${id}".`);
   const choice = template.choose(given);
-  const { grader } = (await find(shelf, choice.task))?.spec ?? {};
+  const { grader } = (await find(catalogue, choice.task))?.spec ?? {};
   if (grader?.name !== template.grader) {
-    const isServed = (await tasksOn(shelf)).some(({ spec }) => spec.grader.name === template.grader);
+    const isServed = (await tasksOn(catalogue)).some(({ spec }) => spec.grader.name === template.grader);
     throw new RpcError(
       isServed ? 'other' : 'params',
-      `This ${id} stands for the ${template.grader} Task "${choice.task}", which Environment "${shelf.environment}" lacks.`,
+      `This ${id} stands for the ${template.grader} Task "${choice.task}", which Environment "${catalogue.environment}" lacks.`,
     );
   }
   const { expects } = choice;
@@ -51,8 +55,8 @@ export async function choose(shelf: Shelf, id: string, given: Record<string, unk
 }
 
 /** The result of `tasks.list`. */
-export async function listing(shelf: Shelf): Promise<object> {
-  const tasks = await tasksOn(shelf);
+export async function listing(catalogue: Catalogue): Promise<object> {
+  const tasks = await tasksOn(catalogue);
   const templates = TEMPLATES.filter(
     ({ id, grader }) =>
       tasks.some(({ spec }) => spec.grader.name === grader) &&
@@ -72,20 +76,20 @@ export async function listing(shelf: Shelf): Promise<object> {
 }
 
 /** The task file for `hud eval`. */
-export async function taskRows(shelf: Shelf): Promise<TaskRow[]> {
-  return (await tasksOn(shelf)).map(({ metadata: { name }, spec }) => ({
-    env: shelf.environment,
+export async function taskRows(catalogue: Catalogue): Promise<TaskRow[]> {
+  return (await tasksOn(catalogue)).map(({ metadata: { name }, spec }) => ({
+    env: catalogue.environment,
     id: name,
     args: spec.args,
     slug: name,
   }));
 }
 
-async function find(shelf: Shelf, name: string): Promise<Task | undefined> {
-  const task = objectName.safeParse(name).success ? await shelf.task(name) : undefined;
-  return task?.spec.environment === shelf.environment ? task : undefined;
+async function find(catalogue: Catalogue, name: string): Promise<Task | undefined> {
+  const task = objectName.safeParse(name).success ? await catalogue.task(name) : undefined;
+  return task?.spec.environment === catalogue.environment ? task : undefined;
 }
 
-async function tasksOn(shelf: Shelf): Promise<Task[]> {
-  return (await shelf.tasks()).filter(({ spec }) => spec.environment === shelf.environment);
+async function tasksOn(catalogue: Catalogue): Promise<Task[]> {
+  return (await catalogue.tasks()).filter(({ spec }) => spec.environment === catalogue.environment);
 }

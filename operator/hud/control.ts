@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { messageOf } from '../api/http.ts';
 import { API_VERSION } from '../api/meta.ts';
 import { Attempt, type Backend } from './attempt.ts';
-import { choose, listing, type Shelf } from './catalogue.ts';
+import { choose, listing, type Catalogue } from './catalogue.ts';
 import { errorFrame, fits, paramsOf, readRequest, resultFrame, RpcError, type Request } from './frames.ts';
 import type { Session, Sessions } from './sessions.ts';
 
@@ -13,11 +13,11 @@ const gradeParams = z.object({ answer: z.unknown().optional() });
 
 /** One control connection. Its requests are answered in order. */
 export class Control {
-  readonly #backend: Backend & Shelf;
+  readonly #backend: Backend & Catalogue;
   readonly #sessions: Sessions<Attempt>;
   #session: Session;
 
-  constructor(backend: Backend & Shelf, sessions: Sessions<Attempt>) {
+  constructor(backend: Backend & Catalogue, sessions: Sessions<Attempt>) {
     this.#backend = backend;
     this.#sessions = sessions;
     this.#session = sessions.connect();

@@ -6,7 +6,7 @@ import { KiB } from '../api/limits.ts';
 import { shorten } from '../api/status.ts';
 
 /** Without the newline. A longer reply kills the client's connection. */
-export const MAX_FRAME_BYTES = 64 * KiB;
+const MAX_FRAME_BYTES = 64 * KiB;
 /** Leaves room for the envelope, with the longest id. */
 const MAX_RESULT_BYTES = MAX_FRAME_BYTES - KiB;
 const MAX_ID_LENGTH = 128;

@@ -2,16 +2,14 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import ssh2 from 'ssh2';
-import { LOOPBACK } from '../api/http.ts';
 import type { Capability } from '../api/environment.ts';
+import { LOOPBACK } from '../api/http.ts';
 import type { Attempt, Backend } from './attempt.ts';
-import type { Shelf } from './catalogue.ts';
+import type { Catalogue } from './catalogue.ts';
 import { Control } from './control.ts';
 import { readRequest } from './frames.ts';
 import { Sessions } from './sessions.ts';
 import { serveTunnel } from './tunnel.ts';
-
-/** The protocol has no authentication. */
 
 export interface HudSettings {
   port: number;
@@ -25,7 +23,8 @@ export interface HudServer {
   close(): Promise<void>;
 }
 
-export async function serveHud(backend: Backend & Shelf, settings: HudSettings): Promise<HudServer> {
+/** It listens on loopback alone, since the protocol has no authentication. */
+export async function serveHud(backend: Backend & Catalogue, settings: HudSettings): Promise<HudServer> {
   // Clients expect a key. The tunnel vouches for them, so a pod never asks for it.
   const clientKey = ssh2.utils.generateKeyPairSync('ed25519').private;
   const sessions = new Sessions<Attempt>({ ...settings, clientKey });

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
@@ -14,6 +14,19 @@ export interface LocalFile {
   cleaned?: Buffer;
 }
 
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+export function requireFolder(path: string): void {
+  if (!isFolder(path)) throw new Error(`There is no folder ${path}.`);
+}
+
+/** The same order in any locale. */
+export function byPath(a: LocalFile, b: LocalFile): number {
+  return a.path < b.path ? -1 : 1;
+}
+
 /** Everything under a folder but its folders, in a fixed order. Links are listed and not followed. */
 export async function listFiles(folder: string): Promise<LocalFile[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
@@ -26,7 +39,7 @@ export async function listFiles(folder: string): Promise<LocalFile[]> {
       const kind = entry.isFile() ? 'file' : entry.isSymbolicLink() ? 'link' : 'special';
       return { path, source, kind, size, executable: (mode & 0o100) !== 0 };
     });
-  return (await Promise.all(files)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return (await Promise.all(files)).sort(byPath);
 }
 
 export function streamOf({ source, cleaned }: LocalFile): Readable {

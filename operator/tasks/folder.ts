@@ -1,16 +1,20 @@
-import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { objectName } from '../api/fields.ts';
 import { MAX_PROMPT_LENGTH, MAX_TASK_FILES } from '../api/limits.ts';
 import { mistakesIn, type YamlFile } from '../api/yaml.ts';
-import type { LocalFile } from './files.ts';
-import { findFolders, isTaskFolder, readParts, readSettingsFile, SETTINGS_FILE } from './layout.ts';
+import { requireFolder, type LocalFile } from './files.ts';
+import {
+  findFolders,
+  GROUPS,
+  isTaskFolder,
+  readParts,
+  readSettingsFile,
+  SETTINGS_FILE,
+  type Group,
+} from './layout.ts';
 import { Mistakes } from './mistakes.ts';
 import { settingsSchema, type TaskSettings } from './settings.ts';
 import { mistakesInWrongAnswers, wrongAnswersOf, type LocalWrongAnswer } from './wrong.ts';
-
-export const GROUPS = ['visible', 'hidden', 'solution'] as const;
-export type Group = (typeof GROUPS)[number];
 
 interface Contents {
   settings: Omit<TaskSettings, 'version' | 'extends' | 'promptSuffix' | 'wrong' | 'verbatim'>;
@@ -32,8 +36,7 @@ export async function readTaskFolders(
   root: string,
   vet?: (folder: TaskFolder) => Promise<void>,
 ): Promise<TaskFolder[]> {
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
-    throw new Error(`There is no folder ${root}.`);
+  requireFolder(root);
   const mistakes = new Mistakes();
   const folders = new Map<string, TaskFolder>();
   for (const path of await findFolders(root, mistakes)) {

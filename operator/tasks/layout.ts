@@ -5,17 +5,22 @@ import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { inMiB, MAX_BLOB_BYTES } from '../api/limits.ts';
 import { readYaml, type YamlFile } from '../api/yaml.ts';
-import { listFiles, type LocalFile } from './files.ts';
+import { byPath, listFiles, type LocalFile } from './files.ts';
 import type { Mistakes } from './mistakes.ts';
 import { cleanText, isClutter, portable } from './portable.ts';
 
 export const SETTINGS_FILE = 'task.yaml';
-export const NO_LINKS = 'A task folder may hold no links.';
+const NO_LINKS = 'A task folder may hold no links.';
 const HISTORY = /(^|\/)\.(git|hg|svn|jj)\//i;
 const NO_HISTORY =
   "is part of a repository's history, which may hold the solution. Remove that folder. To hand out a history on purpose, use `git bundle`.";
-const PARTS = ['visible', 'hidden', 'solution', 'wrong'] as const;
-export type Part = (typeof PARTS)[number];
+
+/** The folders that become a Task's lists of files. */
+export const GROUPS = ['visible', 'hidden', 'solution'] as const;
+export type Group = (typeof GROUPS)[number];
+
+const PARTS = [...GROUPS, 'wrong'] as const;
+type Part = (typeof PARTS)[number];
 
 /** A misspelt `task.yaml` is a mistake, or its Task would be left out unnoticed, and then pruned. */
 export async function findFolders(path: string, mistakes: Mistakes): Promise<string[]> {
@@ -66,7 +71,7 @@ export async function readParts(
     else if (!entry.isDirectory()) mistakes.add(`${path} is not a folder. ${NO_LINKS}`);
     else parts[part] = await readPart(path, isVerbatim, mistakes);
   }
-  const history = parts.visible?.find(({ path }) => HISTORY.test(path));
+  const history = parts.visible.find(({ path }) => HISTORY.test(path));
   if (history) mistakes.add(`${history.source} ${NO_HISTORY}`);
   return parts;
 }
@@ -90,5 +95,5 @@ async function readPart(
       files.set(path, await portable({ ...listed, path }, { isVerbatim: isVerbatim(path) }));
     });
   }
-  return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  return [...files.values()].sort(byPath);
 }

@@ -4,7 +4,8 @@ import { API_VERSION } from '../api/meta.ts';
 import type { TaskFile } from '../api/task.ts';
 import type { Manifest } from '../kube/client.ts';
 import { contentOf, type LocalFile } from './files.ts';
-import { GROUPS, type Group, type TaskFolder } from './folder.ts';
+import type { TaskFolder } from './folder.ts';
+import { GROUPS, type Group } from './layout.ts';
 
 /** Small files travel in the Task itself, which saves each Rollout a trip to the store. */
 const MAX_INLINE_BYTES = { file: 32 * KiB, task: 128 * KiB };

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { cp, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { GRADERS } from '../../graders/registry.ts';
+import { isFolder } from './files.ts';
 import { taskNameOf } from './folder.ts';
 import { SETTINGS_FILE } from './layout.ts';
 import { isClutter } from './portable.ts';
@@ -27,7 +28,7 @@ export async function scaffold(templates: string, kind: string, folder: string):
   const kinds = await readdir(templates);
   if (!kinds.includes(kind)) throw new Error(`There is no kind "${kind}". The kinds: ${kinds.join(', ')}.`);
   taskNameOf(folder);
-  if (existsSync(folder) && !((await stat(folder)).isDirectory() && (await readdir(folder)).every(isClutter)))
+  if (existsSync(folder) && !(isFolder(folder) && (await readdir(folder)).every(isClutter)))
     throw new Error(`${folder} is there already. Name a new or empty folder.`);
 
   await cp(join(templates, kind), folder, { recursive: true, force: false });

@@ -7,7 +7,7 @@ import { LOOPBACK, messageOf } from '../../api/http.ts';
 import { isOpen, requireOpen } from '../../api/rollout.ts';
 import { splice } from '../../api/streams.ts';
 import type { OutputFlags } from '../flags.ts';
-import { reportWaits } from '../output.ts';
+import { complain, reportWaits } from '../output.ts';
 import type { Session } from '../session.ts';
 
 const SCHEMES: Record<Capability, string> = { ssh: `ssh://${AGENT_USER}@`, cdp: 'http://', rfb: 'vnc://' };
@@ -48,7 +48,7 @@ async function forward(socket: Socket, dial: () => Promise<Duplex>): Promise<voi
   try {
     splice(socket, await dial());
   } catch (error) {
-    console.error(`rollyard: ${messageOf(error)}`);
+    complain(messageOf(error));
     socket.destroy();
   }
 }

@@ -3,10 +3,10 @@ import { fetchRows } from '../../client/evals.ts';
 import { agentIn, type AgentFlags } from '../agent.ts';
 import { choiceIn, chosenTasks, type Choice, type ChoiceFlags } from '../choice.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
+import { follow, waysBack } from '../follow.ts';
 import { printJson } from '../output.ts';
 import { reportOn } from '../reports/eval.ts';
 import type { Session } from '../session.ts';
-import { follow, waysBack } from './follow.ts';
 
 export interface LaunchFlags extends OutputFlags, JudgeFlags {
   name?: string;

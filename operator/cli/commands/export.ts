@@ -7,7 +7,7 @@ import { flatten, toJsonLines } from '../../results/flat.ts';
 import { rowOf } from '../../results/row.ts';
 import { saveAttempt } from '../attempt-folder.ts';
 import { startProgress } from '../progress.ts';
-import { counted } from '../reports/table.ts';
+import { counted } from '../reports/phrases.ts';
 import type { Session } from '../session.ts';
 
 const CONCURRENCY = 8;

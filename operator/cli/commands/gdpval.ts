@@ -1,18 +1,17 @@
-import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { TASKS, type Task } from '../../api/task.ts';
 import { OWN_INPUTS } from '../../tasks/apply.ts';
-import { contentsOf, listFiles, type LocalFile } from '../../tasks/files.ts';
+import { contentsOf, listFiles, requireFolder, type LocalFile } from '../../tasks/files.ts';
 import { taskFiles } from '../../tasks/manifest.ts';
 import type { Session } from '../session.ts';
-import { uploader } from './upload.ts';
+import { uploader } from '../upload.ts';
 
 const SELECTOR = 'rollyard.dev/source=gdpval';
 
 /** Replaces generated inputs with the files of the same names, wherever they are below a folder. */
 export async function importGdpval(session: Session, folder: string): Promise<void> {
   const { kube, namespace } = session;
-  if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
+  requireFolder(folder);
   await session.requireServed();
   const { items: tasks } = await kube.list(TASKS, { namespace, labelSelector: SELECTOR });
   if (tasks.length === 0) throw new Error(`No Task in namespace "${namespace}" is labelled ${SELECTOR}.`);

@@ -1,7 +1,7 @@
 import { ENVIRONMENTS, type Environment } from '../../api/environment.ts';
 import { TASKS } from '../../api/task.ts';
 import type { Backend } from '../../hud/attempt.ts';
-import { taskRows, type Shelf } from '../../hud/catalogue.ts';
+import { taskRows, type Catalogue } from '../../hud/catalogue.ts';
 import { serveHud } from '../../hud/server.ts';
 import { exitAs } from '../exit.ts';
 import { judgeIn, type JudgeFlags } from '../flags.ts';
@@ -19,12 +19,12 @@ export async function hud(session: Session, environment: string, flags: Flags): 
   const { kube, namespace, rollouts } = session;
   await session.requireServed();
   const { capabilities } = (await environmentNamed(session, environment)).spec;
-  const shelf: Shelf = {
+  const catalogue: Catalogue = {
     environment,
     task: (name) => kube.get(TASKS, { namespace, name }),
     tasks: () => session.tasks(),
   };
-  if (flags.printTasks) return printJson(await taskRows(shelf));
+  if (flags.printTasks) return printJson(await taskRows(catalogue));
 
   const gateway = await session.gateway();
   const backend: Backend = {
@@ -39,7 +39,7 @@ export async function hud(session: Session, environment: string, flags: Flags): 
     say: (line) => console.error(harmless(line)),
   };
   const server = await serveHud(
-    { ...shelf, ...backend },
+    { ...catalogue, ...backend },
     { port: flags.port, parkSeconds: flags.park, capabilities },
   );
   const stop = (signal: NodeJS.Signals): void => void server.close().then(() => exitAs(signal));

@@ -9,10 +9,10 @@ import { readTaskFolders, type TaskFolder } from '../../tasks/folder.ts';
 import { taskManifest, type Upload } from '../../tasks/manifest.ts';
 import { leftovers, sourceOf, SYNCED_FROM } from '../../tasks/prune.ts';
 import { vet } from '../../tasks/vet.ts';
-import { harmless } from '../output.ts';
+import { complain, harmless } from '../output.ts';
 import { parseSelector } from '../selector.ts';
 import type { Session } from '../session.ts';
-import { uploader } from './upload.ts';
+import { uploader } from '../upload.ts';
 
 const CONCURRENCY = 8;
 
@@ -48,7 +48,7 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
       const headline = `task/${name} ${verb}${dryRun ? ' (dry run)' : ''}`;
       console.log(harmless([headline, ...changes, ...uploads].join('\n  ')));
     } catch (error) {
-      console.error(`rollyard: task/${name}: ${messageOf(error)}`);
+      complain(`task/${name}: ${messageOf(error)}`);
       process.exitCode = 1;
     }
   }

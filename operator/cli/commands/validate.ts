@@ -3,6 +3,7 @@ import { validate as validateTask, type Validation } from '../../client/validate
 import { choiceIn, chosenTasks, type ChoiceFlags } from '../choice.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
 import { harmless, printJson } from '../output.ts';
+import { counted } from '../reports/phrases.ts';
 import type { Session } from '../session.ts';
 
 interface ValidateFlags extends OutputFlags, JudgeFlags, ChoiceFlags {
@@ -42,6 +43,6 @@ function lineFor({ task, rewards, wrong, judge, problems }: Validation): string 
     );
   const how = judge === undefined ? '' : ` (judge: ${judge})`;
   const { length } = Object.keys(wrong);
-  const caught = length === 0 ? '' : `, ${length} wrong ${length === 1 ? 'answer' : 'answers'} caught`;
+  const caught = length === 0 ? '' : `, ${counted(length, 'wrong answer')} caught`;
   return `ok    ${task}: reference ${rewards.reference}, none ${rewards.none}${how}${caught}`;
 }

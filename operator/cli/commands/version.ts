@@ -2,7 +2,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../api/http.ts';
 import { installedVersion } from '../doctor/cluster.ts';
 import type { OutputFlags } from '../flags.ts';
-import { printJson } from '../output.ts';
+import { complain, printJson } from '../output.ts';
 import { withSession, type GlobalFlags, type Session } from '../session.ts';
 
 const PATIENCE_MS = 5_000;
@@ -17,8 +17,7 @@ export async function version(flags: GlobalFlags & OutputFlags & { client?: true
     versions.server = (await installedVersion(session)) ?? 'unknown';
   }
 
-  if (!flags.client)
-    await withSession(flags, ask).catch((error: unknown) => console.error(`rollyard: ${messageOf(error)}`));
+  if (!flags.client) await withSession(flags, ask).catch((error: unknown) => complain(messageOf(error)));
   if (flags.output) return printJson(versions);
   for (const part of ['Client', 'Server', 'Kubernetes']) {
     const number = versions[part.toLowerCase()];

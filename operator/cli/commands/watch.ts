@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { isFinished, isOpen, type Rollout } from '../../api/rollout.ts';
-import { browse, type BrowseFlags } from '../browse.ts';
-import { outcomeOf, reportWaits } from '../output.ts';
-import type { Session } from '../session.ts';
 import { serveViewer, type Subject } from '../../viewer/server.ts';
 import { RECORDINGS, type Recording, type View } from '../../viewer/view.ts';
+import { browse, type BrowseFlags } from '../browse.ts';
+import { complain, outcomeOf, reportWaits } from '../output.ts';
+import type { Session } from '../session.ts';
 
 function recordingsOf({ status }: Rollout): Recording[] {
   return RECORDINGS.filter((recording) => status.artifacts?.[recording]);
@@ -48,7 +48,7 @@ export async function watch(
     tunnel: () =>
       gateway.tunnel(metadata, 'rfb', { viewOnly: !control }).catch((error: unknown) => {
         // A browser tells its page nothing about why a WebSocket failed.
-        console.error(`rollyard: ${messageOf(error)}`);
+        complain(messageOf(error));
         throw error;
       }),
     download(recording) {

@@ -1,12 +1,13 @@
 // The checks that only read.
 import type { V1PersistentVolumeClaim, V1StorageClass } from '@kubernetes/client-node';
 import manifest from '../../../package.json' with { type: 'json' };
-import { crdOf, KINDS } from '../../api/crds.ts';
+import { KINDS } from '../../api/crds.ts';
 import { hasStatus } from '../../api/http.ts';
 import { API_VERSION, GROUP, type KubeObject, type Resource } from '../../api/meta.ts';
 import { gatewayServiceFor, SIGNPOST } from '../../client/route.ts';
 import { statusesOf, whyUnschedulable } from '../../kube/pod-status.ts';
 import { CONFIG_MAPS, PODS } from '../../kube/resources.ts';
+import { counted } from '../reports/phrases.ts';
 import type { Session } from '../session.ts';
 import { fail, note, ok, type Finding } from './finding.ts';
 
@@ -51,8 +52,8 @@ export async function crds({ kube }: Session): Promise<Finding> {
       if (hasStatus(error, 404)) return { resources: [] };
       throw error;
     });
-  const missing = KINDS.map((kind) => crdOf(kind).metadata.name).filter(
-    (name) => !served.resources.some((each) => name === `${each.name}.${GROUP}`),
+  const missing = KINDS.filter(({ plural }) => !served.resources.some(({ name }) => name === plural)).map(
+    ({ plural }) => `${plural}.${GROUP}`,
   );
   return missing.length === 0 ? ok('All four are served.') : fail(`Missing: ${missing.join(', ')}.`, UPGRADE);
 }
@@ -148,7 +149,7 @@ export async function processLimit({ kube }: Session): Promise<Finding> {
   return unlimited.length === 0
     ? ok('Every kubelet has a podPidsLimit.')
     : fail(
-        `A fork bomb could take down ${unlimited.length} nodes, such as ${unlimited[0]}.`,
+        `A fork bomb could take down ${counted(unlimited.length, 'node')}, such as ${unlimited[0]}.`,
         "Set `podPidsLimit: 1024` in their kubelets' configuration.",
       );
 }

@@ -2,14 +2,14 @@ import { Option } from 'commander';
 import type { Command } from './command.ts';
 import {
   agent,
-  loading,
+  lazily,
   output,
   positiveNumber,
   wholeNumber,
   withJudgeFlags,
   withModelFlags,
   withTaskChoice,
-} from './parts.ts';
+} from './options.ts';
 
 export function addEvalCommands(root: Command): void {
   const evaluate = withTaskChoice(root.command('eval'))
@@ -34,7 +34,7 @@ export function addEvalCommands(root: Command): void {
       'Start a suite on your own model server, and leave',
       'rollyard eval -l rollyard.dev/suite=verilog-eval --agent vllm/Qwen/Qwen3-8B --base-url http://vllm.models:8000/v1 --detach',
     )
-    .action(loading(async () => (await import('../commands/eval.ts')).evaluate));
+    .action(lazily(async () => (await import('../commands/eval.ts')).evaluate));
   withModelFlags(withJudgeFlags(evaluate));
 
   root
@@ -42,21 +42,21 @@ export function addEvalCommands(root: Command): void {
     .description('Follow an Eval to its end, and sum it up. It exits as `eval` does.')
     .addOption(output('the final Eval'))
     .example('Come back to an Eval', 'rollyard attach haiku')
-    .action(loading(async () => (await import('../commands/eval.ts')).attach));
+    .action(lazily(async () => (await import('../commands/eval.ts')).attach));
 
   root
     .command('suspend <eval>')
     .description('Start no more of the attempts of an Eval. Those under way finish.')
     .addOption(output('the Eval'))
     .example('Make room on the cluster', 'rollyard suspend haiku')
-    .action(loading(async () => (await import('../commands/eval.ts')).suspend));
+    .action(lazily(async () => (await import('../commands/eval.ts')).suspend));
 
   root
     .command('resume <eval>')
     .description('Let a suspended Eval go on.')
     .addOption(output('the Eval'))
     .example('Go on where it stopped', 'rollyard resume haiku')
-    .action(loading(async () => (await import('../commands/eval.ts')).resume));
+    .action(lazily(async () => (await import('../commands/eval.ts')).resume));
 
   root
     .command('results <eval> [other-eval]')
@@ -68,18 +68,17 @@ export function addEvalCommands(root: Command): void {
     )
     .example('Save the rows', 'rollyard results haiku -o csv > haiku.csv')
     .example('Compare two Evals, Task by Task', 'rollyard results haiku sonnet')
-    .action(loading(async () => (await import('../commands/results.ts')).results));
+    .action(lazily(async () => (await import('../commands/results.ts')).results));
 }
 
-/** The commands that take an Eval or a Rollout. */
-export function addEitherCommands(root: Command): void {
+export function addEvalOrRolloutCommands(root: Command): void {
   root
     .command('cancel <eval|rollout>')
     .description('End a Rollout without a reward, or an Eval with its results so far.')
     .addOption(output('the final Rollout or Eval'))
     .example('End a Rollout', 'rollyard cancel mine')
     .example('Say which, where an Eval and a Rollout share a name', 'rollyard cancel eval/haiku')
-    .action(loading(async () => (await import('../commands/either.ts')).cancel));
+    .action(lazily(async () => (await import('../commands/eval-or-rollout.ts')).cancel));
 
   withJudgeFlags(root.command('regrade <eval|rollout>'))
     .description(
@@ -91,11 +90,11 @@ export function addEitherCommands(root: Command): void {
     .addOption(output('the new Rollout or Eval'))
     .example('After a fix to a grader', 'rollyard regrade haiku --name haiku-fixed')
     .example('Ask another judge', 'rollyard regrade mine --judge openai/gpt-5-mini')
-    .action(loading(async () => (await import('../commands/either.ts')).regrade));
+    .action(lazily(async () => (await import('../commands/eval-or-rollout.ts')).regrade));
 
   root
     .command('export <eval|rollout> <folder>')
     .description('Write traces, submissions and grades to a new or empty folder.')
     .example('Keep an Eval outside the cluster', 'rollyard export haiku ./haiku')
-    .action(loading(async () => (await import('../commands/export.ts')).exportTo));
+    .action(lazily(async () => (await import('../commands/export.ts')).exportTo));
 }

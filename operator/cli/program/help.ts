@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
 import type { Command } from './command.ts';
-import { loading, output, positiveNumber } from './parts.ts';
+import { lazily, output, positiveNumber } from './options.ts';
 
 export function addHelpCommands(root: Command): void {
   root
@@ -12,7 +12,7 @@ export function addHelpCommands(root: Command): void {
     .option('--timeout <seconds>', 'how long to wait for it', positiveNumber, 180)
     .addOption(output('the findings'))
     .example('Check a namespace', 'rollyard doctor -n evals')
-    .action(loading(async () => (await import('../commands/doctor.ts')).doctor));
+    .action(lazily(async () => (await import('../commands/doctor.ts')).doctor));
 
   root
     .command('version')

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from './command.ts';
-import { loading, port, positiveNumber, withJudgeFlags } from './parts.ts';
+import { lazily, port, positiveNumber, withJudgeFlags } from './options.ts';
 
 const MAX_PARK_SECONDS = 24 * 3600;
 
@@ -18,5 +18,5 @@ export function addHudCommand(root: Command): void {
     .option('--print-tasks', 'only print the JSON task file for `hud eval`')
     .example('Write the task file', 'rollyard hud verilog --print-tasks > tasks.json')
     .example('Serve those Tasks at tcp://127.0.0.1:8765', 'rollyard hud verilog')
-    .action(loading(async () => (await import('../commands/hud.ts')).hud));
+    .action(lazily(async () => (await import('../commands/hud.ts')).hud));
 }

@@ -2,14 +2,14 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from './command.ts';
 import {
   agent,
-  loading,
+  lazily,
   output,
   port,
   positiveNumber,
   wholeNumber,
   withJudgeFlags,
   withModelFlags,
-} from './parts.ts';
+} from './options.ts';
 
 function keyValue(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
@@ -48,7 +48,7 @@ export function addRolloutCommands(root: Command): void {
       'Let a model try another goal',
       'rollyard run 2048-reach-256 --arg target=64 --agent anthropic/claude-haiku-4-5',
     )
-    .action(loading(async () => (await import('../commands/lifecycle.ts')).run));
+    .action(lazily(async () => (await import('../commands/rollout.ts')).run));
   withModelFlags(run);
 
   withRolloutFlags(
@@ -57,7 +57,7 @@ export function addRolloutCommands(root: Command): void {
     .addOption(output('the Ready Rollout'))
     .example('Keep the name, for ssh and submit', 'name=$(rollyard start simple-counter)')
     .example('Choose the name, and take an hour', 'rollyard start simple-counter --name mine --timeout 3600')
-    .action(loading(async () => (await import('../commands/lifecycle.ts')).start));
+    .action(lazily(async () => (await import('../commands/rollout.ts')).start));
 
   root
     .command('submit <rollout>')
@@ -68,7 +68,7 @@ export function addRolloutCommands(root: Command): void {
     .addOption(output('the final Rollout'))
     .example('Grade the workspace', 'rollyard submit mine')
     .example('Hand in a text too, and print the Rollout', 'rollyard submit mine --answer 42 -o json')
-    .action(loading(async () => (await import('../commands/lifecycle.ts')).submit));
+    .action(lazily(async () => (await import('../commands/rollout.ts')).submit));
 
   root
     .command('ssh <rollout> [command...]')
@@ -79,7 +79,7 @@ export function addRolloutCommands(root: Command): void {
     .example('Open a shell', 'rollyard ssh mine')
     .example('Run one command', 'rollyard ssh mine -- ls -l sources')
     .example('Write a file', "rollyard ssh mine -- 'cat > sources/dff.sv' < dff.sv")
-    .action(loading(async () => (await import('../commands/ssh.ts')).ssh));
+    .action(lazily(async () => (await import('../commands/ssh.ts')).ssh));
 
   root
     .command('connect <rollout>')
@@ -92,7 +92,7 @@ export function addRolloutCommands(root: Command): void {
     .addOption(output('the addresses'))
     .example('Print an address for each endpoint', 'rollyard connect mine')
     .example("Give Playwright's connectOverCDP a fixed port", 'rollyard connect mine --cdp-port 9222')
-    .action(loading(async () => (await import('../commands/connect.ts')).connect));
+    .action(lazily(async () => (await import('../commands/connect.ts')).connect));
 
   root
     .command('watch <rollout>')
@@ -105,7 +105,7 @@ export function addRolloutCommands(root: Command): void {
     .addOption(output('the address'))
     .example('Watch an agent, or its replay', 'rollyard watch mine')
     .example('Do the task by hand', 'rollyard watch mine --control')
-    .action(loading(async () => (await import('../commands/watch.ts')).watch));
+    .action(lazily(async () => (await import('../commands/watch.ts')).watch));
 
   root
     .command('mcp <rollout>')
@@ -113,7 +113,7 @@ export function addRolloutCommands(root: Command): void {
       "Offer a Rollout's prompt and tools to an MCP client. It speaks on standard input and output.",
     )
     .example('Make Claude Code the agent', 'claude mcp add rollyard -- rollyard mcp mine')
-    .action(loading(async () => (await import('../commands/mcp.ts')).mcp));
+    .action(lazily(async () => (await import('../commands/mcp.ts')).mcp));
 
   root
     .command('ui')
@@ -125,11 +125,11 @@ export function addRolloutCommands(root: Command): void {
     .addOption(output('the addresses and the token'))
     .example('Open it in your browser', 'rollyard ui')
     .example('Get an address and a token for a trainer', 'rollyard ui --no-open -o json')
-    .action(loading(async () => (await import('../commands/ui.ts')).ui));
+    .action(lazily(async () => (await import('../commands/ui.ts')).ui));
 
   root
     .command('logs <rollout>')
     .description("Print the grader's log of a finished Rollout. The log outlives the pod.")
     .example('See why it scored as it did', 'rollyard logs mine')
-    .action(loading(async () => (await import('../commands/logs.ts')).logs));
+    .action(lazily(async () => (await import('../commands/logs.ts')).logs));
 }

@@ -1,5 +1,5 @@
 import type { Command } from './command.ts';
-import { loading, output, positiveNumber, withJudgeFlags, withTaskChoice } from './parts.ts';
+import { lazily, output, positiveNumber, withJudgeFlags, withTaskChoice } from './options.ts';
 
 export function addTaskCommands(root: Command): void {
   root
@@ -18,7 +18,7 @@ export function addTaskCommands(root: Command): void {
     .option('-l, --selector <selector>', 'with --prune: delete by label instead, wherever they came from')
     .example('Apply every task below a folder', 'rollyard sync my-tasks')
     .example('See what would be applied and deleted', 'rollyard sync my-tasks --prune --dry-run')
-    .action(loading(async () => (await import('../commands/sync.ts')).sync));
+    .action(lazily(async () => (await import('../commands/sync.ts')).sync));
 
   const datasets = root
     .command('import')
@@ -31,7 +31,7 @@ export function addTaskCommands(root: Command): void {
       'Give the built-in GDPval Tasks their authentic inputs. It finds them by name, anywhere below the folder.',
     )
     .example('After downloading the files', 'rollyard import gdpval ./downloads')
-    .action(loading(async () => (await import('../commands/gdpval.ts')).importGdpval));
+    .action(lazily(async () => (await import('../commands/gdpval.ts')).importGdpval));
   datasets
     .command('verilog-eval <folder>')
     .description(
@@ -58,5 +58,5 @@ export function addTaskCommands(root: Command): void {
     .example('Check one Task', 'rollyard validate my-task')
     .example('Look for a rare flake', 'rollyard validate my-task --runs 10')
     .example('Check every Task, on a cluster with no judge', 'rollyard validate --all --no-judge')
-    .action(loading(async () => (await import('../commands/validate.ts')).validate));
+    .action(lazily(async () => (await import('../commands/validate.ts')).validate));
 }

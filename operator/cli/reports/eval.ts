@@ -6,7 +6,8 @@ import { inOrder } from '../../results/flat.ts';
 import type { Row } from '../../results/ledger.ts';
 import { summarize } from '../../results/summary.ts';
 import { harmless } from '../output.ts';
-import { counted, oneLine, score, table } from './table.ts';
+import { counted, oneLine, score } from './phrases.ts';
+import { table } from './table.ts';
 
 /** How many attempts had ended at some moment. */
 export interface Mark {

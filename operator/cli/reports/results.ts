@@ -3,7 +3,8 @@ import type { Comparison, Line, Overall } from '../../results/comparison.ts';
 import { toCsv } from '../../results/csv.ts';
 import { COLUMNS, toJsonLines, type FlatRow } from '../../results/flat.ts';
 import { harmless } from '../output.ts';
-import { counted, score, table } from './table.ts';
+import { counted, score } from './phrases.ts';
+import { table } from './table.ts';
 
 export type Format = 'table' | 'json' | 'jsonl' | 'csv';
 

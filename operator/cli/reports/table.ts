@@ -1,14 +1,6 @@
-import { harmless } from '../output.ts';
+import { oneLine } from './phrases.ts';
 
-const MAX_QUOTE_LENGTH = 200;
-
-export type Cell = string | number | boolean | null | undefined;
-
-/** One line, of bounded length, out of text that an agent may have written. */
-export function oneLine(text: string): string {
-  const line = harmless(text.replace(/\s+/g, ' ').trim());
-  return line.length > MAX_QUOTE_LENGTH ? `${line.slice(0, MAX_QUOTE_LENGTH - 1).toWellFormed()}…` : line;
-}
+type Cell = string | number | boolean | null | undefined;
 
 /** Aligned columns under their headings, as kubectl prints them. No value shows as a dash. */
 export function table(headings: readonly string[], rows: readonly (readonly Cell[])[]): string {
@@ -24,12 +16,4 @@ export function table(headings: readonly string[], rows: readonly (readonly Cell
         .trimEnd(),
     )
     .join('\n');
-}
-
-export function score(value: number | null | undefined): string {
-  return value?.toFixed(3) ?? '-';
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,6 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { requireFolder } from '../files.ts';
 
 const DATASET_FOLDER = 'dataset_spec-to-rtl';
 const PROBLEM_FILE = /^(Prob\d+_.+)_(?:prompt\.txt|ref\.sv|test\.sv)$/;
@@ -21,8 +22,7 @@ export interface Dataset {
 
 /** Reads VerilogEval v2 from its repository, or from the dataset folder in it. */
 export async function readDataset(root: string): Promise<Dataset> {
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
-    throw new Error(`There is no folder ${root}.`);
+  requireFolder(root);
   const folder = existsSync(join(root, DATASET_FOLDER)) ? join(root, DATASET_FOLDER) : root;
   const names = await readdir(folder);
   if (names.some((name) => name.endsWith('_ifc.txt')))

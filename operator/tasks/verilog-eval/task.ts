@@ -1,5 +1,7 @@
 import { stringify } from 'yaml';
 import { DESIGN, REFERENCE } from '../../../graders/verilog/eval/steps.ts';
+import { FORMAT_VERSIONS } from '../../api/formats.ts';
+import { SETTINGS_FILE } from '../layout.ts';
 import type { Problem } from './dataset.ts';
 
 const SUITE = 'verilog-eval';
@@ -29,7 +31,7 @@ export function taskOf({ id, prompt, reference, testbench }: Problem, licence?: 
 
   const name = `${SUITE}-${/\d+/.exec(id)?.[0].padStart(3, '0')}`;
   const settings = {
-    version: 1,
+    version: FORMAT_VERSIONS['task folder'],
     environment: 'verilog',
     labels: { 'rollyard.dev/suite': SUITE },
     prompt: `${prompt.trim()}\n\n${instructions(header)}`,
@@ -39,7 +41,7 @@ export function taskOf({ id, prompt, reference, testbench }: Problem, licence?: 
   return {
     name,
     files: {
-      'task.yaml': `${markOf(name)}\n${origin}\n${stringify(settings, { lineWidth: 0 })}`,
+      [SETTINGS_FILE]: `${markOf(name)}\n${origin}\n${stringify(settings, { lineWidth: 0 })}`,
       // With no module in it, an untouched workspace fails whatever the testbench overlooks.
       [`visible/${ANSWER}`]: `// Write module ${DESIGN} here.\n`,
       'hidden/test.sv': testbench,

@@ -7,10 +7,11 @@ import {
   readFileSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isFolder } from '../files.ts';
+import { SETTINGS_FILE } from '../layout.ts';
 import { markOf, type ImportedTask } from './task.ts';
 
 /** `sync` passes over a folder whose name starts with a dot. */
@@ -21,8 +22,7 @@ export function writeTasks(tasks: readonly ImportedTask[], out: string): string[
   const names = tasks.map(({ name }) => name);
   const twin = names.find((name, index) => names.indexOf(name) !== index);
   if (twin) throw new Error(`Two problems have one number, and would both be Task "${twin}".`);
-  if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false)
-    throw new Error(`${out} is not a folder.`);
+  if (existsSync(out) && !isFolder(out)) throw new Error(`${out} is not a folder.`);
 
   mkdirSync(out, { recursive: true });
   const present = readdirSync(out);
@@ -49,6 +49,6 @@ export function writeTasks(tasks: readonly ImportedTask[], out: string): string[
 }
 
 function isImported(folder: string): boolean {
-  const settings = join(folder, 'task.yaml');
+  const settings = join(folder, SETTINGS_FILE);
   return existsSync(settings) && readFileSync(settings, 'utf8').includes(markOf(basename(folder)));
 }

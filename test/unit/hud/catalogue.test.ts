@@ -12,7 +12,7 @@ function settingsOf(name: string): object {
 const builtIn = readdirSync('tasks', { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map(({ name }) => taskNamed(name, settingsOf(name)));
-const shelf = (environment: string) => shelfOf(environment, builtIn);
+const catalogue = (environment: string) => shelfOf(environment, builtIn);
 
 const dff = { task_id: 'simple_dff', description: 'A DFF.', test_files: ['tests/test_simple_dff_hidden.py'] };
 const counter = { task_id: 'simple_counter', test_files: ['tests/test_simple_counter_hidden.py'] };
@@ -37,7 +37,7 @@ test.each<[string, string, string, Record<string, unknown>]>([
   ['medsec-pathology-forms', 'workspace', 'gdpval_task', forms],
 ])('the original %s is the Task of that name', async (name, environment, id, args) => {
   const { spec } = builtIn.find(({ metadata }) => metadata.name === name)!;
-  const choice = await choose(shelf(environment), id, args);
+  const choice = await choose(catalogue(environment), id, args);
   expect([choice.task, choice.args]).toEqual([name, spec.args]);
 });
 
@@ -54,7 +54,7 @@ test.each<[string, string, Record<string, unknown>, object]>([
     { unused: ['prompt', 'grader_source', 'rubric'] },
   ],
 ])('%s: %s with %j', async (environment, id, args, choice) => {
-  expect(await choose(shelf(environment), id, args)).toMatchObject(choice);
+  expect(await choose(catalogue(environment), id, args)).toMatchObject(choice);
 });
 
 test.each<[string, string, Record<string, unknown>, number | undefined, string]>([
@@ -71,22 +71,22 @@ test.each<[string, string, Record<string, unknown>, number | undefined, string]>
   ['workspace', 'gdpval_task', { task_slug: 'mine' }, -32000, 'Task "mine"'],
   ['workspace', 'gdpval_task', { ...audit, deliverable: 'a.md' }, undefined, 'asks for ["a.md"]'],
 ])('%s refuses %s with %j', async (environment, id, args, code, words) => {
-  const error = await choose(shelf(environment), id, args).catch((thrown) => thrown);
+  const error = await choose(catalogue(environment), id, args).catch((thrown) => thrown);
   expect([error.code, error.message]).toEqual([code, expect.stringContaining(words)]);
 });
 
 test.each(['browser', 'verilog', 'workspace'])(
   'every row of the %s task file starts its Task',
   async (name) => {
-    const rows = await taskRows(shelf(name));
+    const rows = await taskRows(catalogue(name));
     expect(rows.length).toBeGreaterThanOrEqual(4);
     for (const { id, args, slug } of rows)
-      expect(await choose(shelf(name), id, args)).toEqual({ task: slug, args });
+      expect(await choose(catalogue(name), id, args)).toEqual({ task: slug, args });
   },
 );
 
 test('the list has each Task and template once', async () => {
-  const { tasks }: any = await listing(shelf('browser'));
+  const { tasks }: any = await listing(catalogue('browser'));
   expect(new Set(tasks.map(({ id }: any) => id)).size).toBe(15);
   expect(tasks).toHaveLength(15);
   expect(tasks.find(({ id }: any) => id === 'todo-create').args).toMatchObject({ required: ['title'] });

@@ -2,7 +2,7 @@
 import type { OutputFlags } from '../flags.ts';
 import type { Session } from '../session.ts';
 import * as evals from './eval.ts';
-import * as rollouts from './lifecycle.ts';
+import * as rollouts from './rollout.ts';
 
 export async function cancel(session: Session, name: string, flags: OutputFlags): Promise<void> {
   const found = await session.named(name);

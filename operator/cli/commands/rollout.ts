@@ -26,7 +26,9 @@ export async function run(session: Session, task: string, flags: RunFlags): Prom
   const { rollouts } = session;
   const agent = agentIn(flags);
   const copy =
-    flags.files === undefined ? undefined : await (await import('./files.ts')).prepareCopy(flags.files);
+    flags.files === undefined
+      ? undefined
+      : await (await import('../copy-folder.ts')).prepareCopy(flags.files);
   const isByHand = copy !== undefined || flags.answer !== undefined;
   const created = await create(session, task, flags, isByHand ? undefined : agent);
 

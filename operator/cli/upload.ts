@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
 import PQueue from 'p-queue';
-import { filesOf } from '../../api/gateway.ts';
-import { storedDigestsOf, TASKS, type Task } from '../../api/task.ts';
-import { streamOf, type LocalFile } from '../../tasks/files.ts';
-import type { Session } from '../session.ts';
+import { filesOf } from '../api/gateway.ts';
+import { storedDigestsOf, TASKS, type Task } from '../api/task.ts';
+import { streamOf, type LocalFile } from '../tasks/files.ts';
+import type { Session } from './session.ts';
 
 const CONCURRENCY = 8;
 

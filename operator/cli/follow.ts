@@ -1,8 +1,8 @@
-import { isOver, type Eval } from '../../api/eval.ts';
-import { exitAs } from '../exit.ts';
-import { startProgress } from '../progress.ts';
-import { endedIn, isWaiting, progressOf, secondsLeft, type Mark } from '../reports/eval.ts';
-import type { Session } from '../session.ts';
+import { isOver, type Eval } from '../api/eval.ts';
+import { exitAs } from './exit.ts';
+import { startProgress } from './progress.ts';
+import { endedIn, isWaiting, progressOf, secondsLeft, type Mark } from './reports/eval.ts';
+import type { Session } from './session.ts';
 
 /** A shorter wait, such as for the controller's first look, is not worth a line. */
 const PATIENCE_MS = 2_000;

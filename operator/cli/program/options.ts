@@ -1,4 +1,4 @@
-// What the commands' declarations share.
+// The options, and the kind of action, that the commands' declarations share.
 import { InvalidArgumentError, Option } from 'commander';
 import type { Session } from '../session.ts';
 import type { Command } from './command.ts';
@@ -70,8 +70,8 @@ export function withModelFlags(command: Command): Command {
     .option('--extra <json>', "more fields for each request, in the provider's own terms");
 }
 
-/** Calls a command with a session, its arguments and its flags. */
-export function loading<Rest extends unknown[]>(
+/** An action that loads a command, and calls it with a session, its arguments and its flags. */
+export function lazily<Rest extends unknown[]>(
   load: () => Promise<(session: Session, ...rest: Rest) => Promise<void>>,
 ): (this: Command) => Promise<void> {
   return async function () {
