@@ -1,28 +1,30 @@
 import type { Logger } from 'pino';
 import { evalKeyOf } from '../api/eval.ts';
-import { hasStatus } from '../api/http.ts';
 import { keyOf, nameOf } from '../api/meta.ts';
 import { isFinished, type Rollout } from '../api/rollout.ts';
 import type { Settings } from '../api/settings.ts';
 import { claimantIn } from '../api/sidecar.ts';
 import type { Kube } from '../kube/client.ts';
+import { isOvertaken } from '../kube/errors.ts';
+import { warn } from '../kube/events.ts';
 import { restAfter, WorkQueue, type Next } from '../kube/queue.ts';
 import type { Pod } from '../kube/resources.ts';
-import { warn } from '../kube/status.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { reconcileAgent } from './agent/reconcile.ts';
+import { cachesFor, type Caches } from './caches.ts';
 import { reconcileEval } from './eval/reconcile.ts';
 import { countRollouts, measureState } from './metrics.ts';
-import { LABELS, owningRollout, poolOf } from './pod/facts.ts';
+import { LABELS, owningRollout, poolOf, rolloutKeyOfAgent } from './pod/facts.ts';
 import { reconcilePod } from './pod/reconcile.ts';
 import { reconcilePool } from './pool/reconcile.ts';
 import { reconcileRollout } from './rollout/reconcile.ts';
 import { STAND_BACK_MS } from './rush.ts';
 import { Sidecars, type Heard } from './sidecars.ts';
-import { World, type Keys } from './world.ts';
+import { worldOf, type Keys, type World } from './world.ts';
 
 /** Connects each change to the keys that it concerns. */
 export class Controller {
+  readonly #caches: Caches;
   readonly #world: World;
   readonly #log: Logger;
   readonly #rollouts: WorkQueue;
@@ -33,7 +35,8 @@ export class Controller {
 
   constructor(kube: Kube, settings: Settings, keys: Keys, log: Logger) {
     const sidecars = new Sidecars(keys.sign, (pod, heard) => this.#onSidecar(pod, heard));
-    const world = new World(kube, settings, keys, sidecars);
+    this.#caches = cachesFor(kube, settings);
+    const world = worldOf(this.#caches, { kube, settings, keys, sidecars });
     this.#world = world;
     this.#log = log;
     this.#rollouts = this.#queue('rollout', 64, (key) => reconcileRollout(world, key));
@@ -46,9 +49,8 @@ export class Controller {
     this.#evals = this.#queue('eval', 16, (key) => reconcileEval(world, key));
 
     world.evals.onChange(({ metadata }) => this.#evals.add(keyOf(metadata)));
-    world.agentPods.onChange(({ metadata: { namespace, labels } }) => {
-      const key = keyOf({ namespace, name: labels?.[LABELS.agentOf] ?? '' });
-      for (const queue of [this.#agents, this.#rollouts]) queue.add(key);
+    world.agentPods.onChange((pod) => {
+      for (const queue of [this.#agents, this.#rollouts]) queue.add(rolloutKeyOfAgent(pod));
     });
     world.rollouts.onChange((rollout, change, former) => {
       this.#onRollout(rollout);
@@ -57,25 +59,25 @@ export class Controller {
     });
     world.pods.onChange((pod, change) => this.#onPod(pod, change === 'gone'));
     world.tasks.onChange(({ metadata }) => {
-      for (const rollout of world.pendingByTask.get(keyOf(metadata))) this.#onRollout(rollout);
+      for (const rollout of world.waiting.byTask.get(keyOf(metadata))) this.#onRollout(rollout);
     });
     world.environments.onChange(({ metadata }, _change, former) => {
       if (metadata.generation === former?.metadata.generation) return this.#lookAtPool(keyOf(metadata));
-      const variants = world
-        .poolsIn(metadata.namespace)
+      const variants = world.pools
+        .keysIn(metadata.namespace)
         .filter((pool) => nameOf(pool).name === metadata.name);
       for (const pool of new Set([keyOf(metadata), ...variants])) {
-        world.historyOf(pool).clearSetback();
+        world.pools.historyOf(pool).clearSetback();
         this.#pools.add(pool);
       }
       this.#wakePending(metadata.namespace);
     });
     world.policies.onChange(({ metadata: { namespace, labels } }) => {
       const pool = keyOf({ namespace, name: labels?.[LABELS.environment] ?? '' });
-      world.historyOf(pool).appliedPolicy = undefined;
+      world.pools.historyOf(pool).appliedPolicy = undefined;
       this.#pools.add(pool);
     });
-    world.gatewayPods.onChange(() =>
+    world.gatewaySlices.onChange(() =>
       settings.namespaces.forEach((namespace) => this.#wakePending(namespace)),
     );
     world.apiServers.onChange(() => {
@@ -96,15 +98,13 @@ export class Controller {
   }
 
   async start(): Promise<void> {
-    await this.#world.start(loggingFailures(this.#log));
+    await Promise.all(Object.values(this.#caches).map((cache) => cache.start(loggingFailures(this.#log))));
     for (const queue of [this.#pods, this.#pools, this.#rollouts, this.#agents, this.#evals]) queue.start();
   }
 
   #queue(kind: string, concurrency: number, reconcile: (key: string) => Promise<Next>): WorkQueue {
     const onError = (err: unknown, key: string): void => {
-      // A conflict only means that fresher data is on its way.
-      if (!hasStatus(err, 404, 409))
-        this.#log.warn({ err, [kind]: key }, 'Reconciling failed, and will be retried');
+      if (!isOvertaken(err)) this.#log.warn({ err, [kind]: key }, 'Reconciling failed, and will be retried');
     };
     return new WorkQueue({ concurrency, reconcile, onError });
   }
@@ -114,7 +114,9 @@ export class Controller {
   }
 
   #lookAtPool(pool: string, afterMs = 0): void {
-    this.#pools.add(pool, Math.max(afterMs, restAfter(this.#world.sizeOf(pool))));
+    const { waiting, pools } = this.#world;
+    const objects = waiting.byPool.count(pool) + pools.countUnownedIn(pool);
+    this.#pools.add(pool, Math.max(afterMs, restAfter(objects)));
   }
 
   #onRollout(rollout: Rollout): void {
@@ -128,7 +130,7 @@ export class Controller {
     }
 
     // A Pending Rollout that is past its first look found no pod, and is waiting for this.
-    const pool = this.#world.poolFor(rollout);
+    const pool = this.#world.pools.keyFor(rollout);
     const isWaiting = status.phase === 'Pending' && status.conditions !== undefined;
     if (pool) this.#lookAtPool(pool, isWaiting ? 0 : STAND_BACK_MS);
   }
@@ -136,7 +138,7 @@ export class Controller {
   #tellEval(rollout: Rollout, isGone: boolean): void {
     const key = evalKeyOf(rollout);
     if (key === undefined) return;
-    const book = this.#world.bookOf(key);
+    const book = this.#world.books.open(key);
     book.unrecorded.set(rollout.metadata.name, { rollout, isGone });
     if (rollout.status.phase === 'Ready') book.servedAtMs = Date.now();
     const afterMs = isGone || isFinished(rollout) ? 0 : STAND_BACK_MS;
@@ -153,7 +155,7 @@ export class Controller {
   }
 
   #onPod(pod: Pod, isGone: boolean): void {
-    const claimant = this.#world.claimantOf(pod);
+    const claimant = this.#world.claims.claimantOf(pod);
     if (claimant) this.#rollouts.add(keyOf({ namespace: pod.metadata.namespace, name: claimant.name }));
     if (isGone) this.#world.sidecars.forget(pod);
     else this.#pods.add(keyOf(pod.metadata));
@@ -163,7 +165,7 @@ export class Controller {
   #onSidecar(pod: Pod, heard: Heard): void {
     const key = keyOf(pod.metadata);
     if (!this.#world.pods.get(key)) return this.#world.sidecars.forget(pod);
-    if (heard.phase === 'warm') this.#world.historyOf(poolOf(pod)).clearSetback();
+    if (heard.phase === 'warm') this.#world.pools.historyOf(poolOf(pod)).clearSetback();
 
     const claimant = claimantIn(heard);
     if (claimant)
@@ -173,6 +175,6 @@ export class Controller {
   }
 
   #wakePending(namespace: string): void {
-    for (const rollout of this.#world.pendingByNamespace.get(namespace)) this.#onRollout(rollout);
+    for (const rollout of this.#world.waiting.byNamespace.get(namespace)) this.#onRollout(rollout);
   }
 }

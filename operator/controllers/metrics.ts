@@ -70,15 +70,12 @@ function gauge(name: string, help: string, labelNames: string[], samples: () => 
 
 /** Shows how things stand, whenever metrics are read. */
 export function measureState(world: World, queues: Record<string, WorkQueue>): void {
-  const pools = (): [string, Record<string, string>][] =>
-    world.settings.namespaces.flatMap((namespace) =>
-      world
-        .poolsIn(namespace)
-        .map((pool): [string, Record<string, string>] => [
-          pool,
-          { namespace, environment: nameOf(pool).name },
-        ]),
-    );
+  const pools = (): string[] =>
+    world.settings.namespaces.flatMap((namespace) => world.pools.keysIn(namespace));
+  const whereIs = (pool: string): Sample[0] => {
+    const { namespace, name } = nameOf(pool);
+    return { namespace, environment: name };
+  };
 
   gauge('rollyard_rollouts', 'Rollouts that exist.', ['namespace', 'phase'], () =>
     Map.groupBy(world.rollouts.values(), ({ metadata, status }) => `${metadata.namespace}/${status.phase}`)
@@ -89,12 +86,12 @@ export function measureState(world: World, queues: Record<string, WorkQueue>): v
       ]),
   );
   gauge('rollyard_pool_pods', 'Spare pods.', [...WHERE, 'state'], () =>
-    pools().flatMap(([pool, where]): Sample[] => {
-      const spares = world.sparesIn(pool);
+    pools().flatMap((pool): Sample[] => {
+      const spares = world.pools.sparesIn(pool);
       const warm = spares.filter(isWarm).length;
       return [
-        [{ ...where, state: 'warm' }, warm],
-        [{ ...where, state: 'starting' }, spares.length - warm],
+        [{ ...whereIs(pool), state: 'warm' }, warm],
+        [{ ...whereIs(pool), state: 'starting' }, spares.length - warm],
       ];
     }),
   );
@@ -102,7 +99,8 @@ export function measureState(world: World, queues: Record<string, WorkQueue>): v
     'rollyard_pools_broken',
     'Pools whose pods cannot start, for a cause other than a lack of room.',
     WHERE,
-    () => pools().map(([pool, where]): Sample => [where, Number(isDefect(world.historyOf(pool).announced))]),
+    () =>
+      pools().map((pool): Sample => [whereIs(pool), Number(isDefect(world.pools.historyOf(pool).announced))]),
   );
   gauge('rollyard_queue_depth', 'Objects that wait for the controller to look at them.', ['queue'], () =>
     Object.entries(queues).map(([queue, { depth }]): Sample => [{ queue }, depth]),

@@ -2,15 +2,15 @@
 import type { V1ContainerStatus } from '@kubernetes/client-node';
 import type { Rollout } from '../api/rollout.ts';
 import type { Pod } from '../kube/resources.ts';
-import { GO } from './agent/template.ts';
+import { RELEASED } from './agent/template.ts';
 
 const TELLING_CONDITIONS = ['PodScheduled', 'DisruptionTarget'];
 
 export function trimPod({ metadata, spec, status = {} }: Pod): Pod {
   const { phase, reason, message, podIP, conditions, initContainerStatuses, containerStatuses } = status;
-  const go = metadata.annotations?.[GO];
+  const released = metadata.annotations?.[RELEASED];
   return {
-    metadata: { ...metadata, annotations: go === undefined ? undefined : { [GO]: go } },
+    metadata: { ...metadata, annotations: released === undefined ? undefined : { [RELEASED]: released } },
     spec: { nodeName: spec?.nodeName, containers: [] },
     status: {
       phase,

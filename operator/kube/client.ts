@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { hasStatus, HttpError, sendJson, type Call, type Destination } from '../api/http.ts';
 import { pathOf, type KubeObject, type ObjectName, type Resource } from '../api/meta.ts';
+import { isOvertaken } from './errors.ts';
 
 const CREDENTIALS_LIFETIME_MS = 30_000;
 const MAX_THROTTLINGS = 5;
@@ -165,7 +166,7 @@ export class Kube {
     try {
       await this.request({ method: 'DELETE', path: pathOf(resource, metadata) }, { preconditions });
     } catch (error) {
-      if (!hasStatus(error, 404, 409)) throw error;
+      if (!isOvertaken(error)) throw error;
     }
   }
 }

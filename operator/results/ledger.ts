@@ -93,12 +93,16 @@ export class Ledger {
   }
 }
 
+/** The plan's, and then each segment's. */
+export function digestsIn({ plan, segments }: LedgerIndex): string[] {
+  return [plan, ...segments.map(({ digest }) => digest)];
+}
+
 export async function readLedger(
   index: LedgerIndex,
   read: (digest: string) => Promise<unknown>,
 ): Promise<Ledger> {
-  const digests = [index.plan, ...index.segments.map(({ digest }) => digest)];
-  const [plan, ...segments] = (await Promise.all(digests.map(read))) as [Plan, ...Segment[]];
+  const [plan, ...segments] = (await Promise.all(digestsIn(index).map(read))) as [Plan, ...Segment[]];
   for (const { version } of [plan, ...segments]) requireKnownVersion('ledger', version);
   return new Ledger(
     plan,

@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { AgentStatus, ModelAgent } from '../api/agent.ts';
-import { hasStatus } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
 import { keyOf } from '../api/meta.ts';
 import { failure, Fault } from '../api/result.ts';
@@ -14,6 +13,7 @@ import type { Gateway } from '../client/gateway.ts';
 import { signOff } from '../client/sign-off.ts';
 import { Cache } from '../kube/cache.ts';
 import type { Kube } from '../kube/client.ts';
+import { isOvertaken } from '../kube/errors.ts';
 import { WorkQueue, type Next } from '../kube/queue.ts';
 import { PODS } from '../kube/resources.ts';
 import { writeStatus } from '../kube/status.ts';
@@ -73,7 +73,7 @@ export class Runner {
       concurrency: maxEpisodes(),
       reconcile: (key) => this.#reconcile(key),
       onError: (err, rollout) => {
-        if (!hasStatus(err, 404, 409))
+        if (!isOvertaken(err))
           this.#log.warn({ err, rollout }, 'Running an agent failed, and will be retried');
       },
     });

@@ -4,7 +4,7 @@ import { failure } from '../api/result.ts';
 import { isFinished, ROLLOUTS } from '../api/rollout.ts';
 import { finishedStatus, historyOf } from '../api/status.ts';
 import { EGRESS_LABEL } from '../controllers/agent/template.ts';
-import { LABELS } from '../controllers/pod/facts.ts';
+import { LABELS, POOL_PODS } from '../controllers/pod/facts.ts';
 import { collectionPath } from '../kube/client.ts';
 import { NETWORK_POLICIES, PODS } from '../kube/resources.ts';
 import type { Service } from './service.ts';
@@ -13,7 +13,7 @@ const OUTCOME = failure('PodLost', 'Rollyard was uninstalled.');
 
 /** The pods go first, since their policies must outlast them. */
 const LEFT_BEHIND = [
-  [PODS, `${LABELS.environment},${LABELS.template}`],
+  [PODS, POOL_PODS],
   [PODS, LABELS.agentOf],
   [NETWORK_POLICIES, LABELS.environment],
   [NETWORK_POLICIES, EGRESS_LABEL],

@@ -1,8 +1,9 @@
 import type { Environment } from '../../api/environment.ts';
-import { hasStatus, messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/http.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import { gatewayService } from '../../api/settings.ts';
 import { signOff } from '../../client/sign-off.ts';
+import { isRefusal } from '../../kube/errors.ts';
 import type { Next } from '../../kube/queue.ts';
 import { NETWORK_POLICIES, PODS } from '../../kube/resources.ts';
 import { obstacleInRefusal, unschedulable, type Obstacle } from '../pool/obstacles.ts';
@@ -12,12 +13,13 @@ import { agentPod, agentPodName, egressPolicy, release } from './template.ts';
 
 /** By the Rollout's key. The garbage collector takes the pod of one that is deleted. */
 export async function reconcileAgent(world: World, key: string): Promise<Next> {
-  const { kube, gatewayDownAtMs } = world;
+  const { kube } = world;
+  const gatewayDownAtMs = world.gateway.downAtMs;
   const rollout = world.rollouts.get(key);
   if (!rollout?.spec.agent?.container) return 'done';
 
   const name = agentPodName(rollout);
-  let step = decide({ rollout, pod: world.agentPodOf(rollout), gatewayDownAtMs });
+  let step = decide({ rollout, pod: world.claims.agentPodOf(rollout), gatewayDownAtMs });
   // A result cannot be taken back, so none may rest on a cache.
   if (step.kind === 'signOff') step = decide({ rollout, pod: await kube.get(PODS, name), gatewayDownAtMs });
 
@@ -37,15 +39,15 @@ export async function ensureAgentPod(
   rollout: Rollout,
   environment: Environment,
 ): Promise<Obstacle | undefined> {
-  const { kube, keys, settings, gatewayAddress: ip = '' } = world;
+  const { kube, keys, settings, gateway } = world;
   const { namespace, uid } = rollout.metadata;
   const agent = rollout.spec.agent?.container;
-  const pod = world.agentPodOf(rollout);
+  const pod = world.claims.agentPodOf(rollout);
   if (pod || !agent) return pod && unschedulable({ pod });
   const surroundings = {
     environment,
     token: keys.tokenFor(uid),
-    gateway: { ip, host: gatewayService(settings).host },
+    gateway: { ip: gateway.address ?? '', host: gatewayService(settings).host },
     holdingImage: settings.graderImage,
     pullSecrets: settings.pullSecrets,
   };
@@ -54,7 +56,7 @@ export async function ensureAgentPod(
     world.agentPods.record(await kube.create(PODS, namespace, agentPod(rollout, agent, surroundings)));
     return undefined;
   } catch (error) {
-    if (hasStatus(error, 400, 403, 422)) return obstacleInRefusal(messageOf(error));
+    if (isRefusal(error)) return obstacleInRefusal(messageOf(error));
     throw error;
   }
 }

@@ -1,19 +1,19 @@
 // A container agent's pod. It is made before Ready, so that it has its quota and its node, and held back until then.
 import type { ContainerAgent } from '../../api/agent.ts';
-import { digestOf } from '../../api/digest.ts';
 import type { Environment } from '../../api/environment.ts';
 import { GROUP, nameStem, ownedBy, type ObjectName } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import type { Manifest } from '../../kube/client.ts';
 import type { Pod } from '../../kube/resources.ts';
+import { fingerprint } from '../fingerprint.ts';
 import { LABELS } from '../pod/facts.ts';
 import { confinedAs, fromField } from '../pod/confinement.ts';
 import { DO_NOT_DISRUPT, NO_MESH, pullSecretsFor } from '../pod/template.ts';
 import { DNS_RULE, egressRule } from '../pool/network-policy.ts';
 import { activeDeadlineSeconds } from '../rollout/deadlines.ts';
 
-/** An init container waits for this annotation. */
-export const GO = `${GROUP}/seed`;
+/** An init container waits for this annotation. Of those that a release adds, it is the one that is never empty. */
+export const RELEASED = `${GROUP}/seed`;
 export const EGRESS_LABEL = `${GROUP}/egress`;
 
 /** Known only at Ready, so they come through annotations. That also keeps Kubernetes from expanding `$(NAME)` in them. */
@@ -24,7 +24,7 @@ export function agentPodName({ metadata: { namespace, name, uid } }: Rollout): O
 }
 
 function egressKey({ egress }: ContainerAgent): string {
-  return digestOf(JSON.stringify(egress)).slice(-16);
+  return fingerprint(egress);
 }
 
 /** Adds to the chart's policy, which allows only the gateway. All agents with the same rules share one. */
@@ -101,7 +101,9 @@ export function agentPod(
       volumes: [
         {
           name: 'hold',
-          downwardAPI: { items: [{ path: 'go', fieldRef: { fieldPath: `metadata.annotations['${GO}']` } }] },
+          downwardAPI: {
+            items: [{ path: 'go', fieldRef: { fieldPath: `metadata.annotations['${RELEASED}']` } }],
+          },
         },
       ],
       restartPolicy: 'Never',
@@ -119,7 +121,7 @@ export function agentPod(
 }
 
 export function isHeldBack({ metadata }: Pod): boolean {
-  return metadata.annotations?.[GO] === undefined;
+  return metadata.annotations?.[RELEASED] === undefined;
 }
 
 /** The patch that tells the agent its task and lets it start. */

@@ -1,6 +1,5 @@
 // From an attempt to its Rollout, and from a finished Rollout to its row.
 import type { Usage } from '../../api/agent.ts';
-import { digestOf } from '../../api/digest.ts';
 import { EVAL_LABEL, type Eval } from '../../api/eval.ts';
 import { API_VERSION, GROUP, ownedBy } from '../../api/meta.ts';
 import { isLasting } from '../../api/result.ts';
@@ -9,6 +8,7 @@ import type { Manifest } from '../../kube/client.ts';
 import type { Entry, Ledger, Row } from '../../results/ledger.ts';
 import { rowOf } from '../../results/row.ts';
 import { nameOfTry, type Try } from '../../results/tries.ts';
+import { fingerprint } from '../fingerprint.ts';
 
 const DELETED = {
   phase: 'Failed',
@@ -18,7 +18,7 @@ const DELETED = {
 
 /** It depends on nothing else about the Eval, so that two Evals can be compared attempt by attempt. */
 function seedFor(seed: number, task: string, attempt: number): number {
-  return Number.parseInt(digestOf(JSON.stringify([seed, task, attempt])).slice(-8), 16);
+  return Number.parseInt(fingerprint([seed, task, attempt], 8), 16);
 }
 
 /** What a slot's next try follows on. */

@@ -46,7 +46,7 @@ async function plan(world: World, { metadata: { namespace }, spec }: Eval): Prom
   const source = await world.kube.get(EVALS, { namespace, name: spec.regrade });
   if (source && !isOver(source))
     return { reason: SOURCE_RUNNING, message: `Waiting for Eval "${spec.regrade}" to finish.` };
-  const earlier = source && (await fetchLedger(source, world.gatewayFor(ledgerOf(source.metadata))));
+  const earlier = source && (await fetchLedger(source, world.gateway.storeFor(ledgerOf(source.metadata))));
   if (!earlier)
     return { reason: 'EvalNotFound', message: `There is no Eval "${spec.regrade}" with results.` };
   return planRegrade(earlier, await listTasks());

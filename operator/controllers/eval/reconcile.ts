@@ -7,8 +7,10 @@ import { nameOf } from '../../api/meta.ts';
 import { INITIAL_STATUS, isFinished, ROLLOUTS } from '../../api/rollout.ts';
 import { Rollouts } from '../../client/rollouts.ts';
 import { fetchUsage } from '../../client/usage.ts';
+import { isRefusal } from '../../kube/errors.ts';
+import { warn } from '../../kube/events.ts';
 import { restAfter, type Next } from '../../kube/queue.ts';
-import { warn, writeStatus } from '../../kube/status.ts';
+import { writeStatus } from '../../kube/status.ts';
 import { Ledger } from '../../results/ledger.ts';
 import { tryOf, type Try } from '../../results/tries.ts';
 import { obstacleInRefusal } from '../pool/obstacles.ts';
@@ -36,10 +38,10 @@ export async function reconcileEval(world: World, key: string): Promise<Next> {
   const evaluation = world.evals.get(key);
   if (!isUnderWay(evaluation)) {
     // Its Rollouts may have reached the cache before it did, and only its book keeps them from expiring.
-    if (!isUnderWay(await world.kube.get(EVALS, nameOf(key)))) world.closeBook(key);
+    if (!isUnderWay(await world.kube.get(EVALS, nameOf(key)))) world.books.close(key);
     return 'done';
   }
-  const book = world.bookOf(key);
+  const book = world.books.open(key);
   let ledger: Ledger | undefined;
   try {
     ledger = await book.ledgerOf(evaluation);
@@ -105,7 +107,7 @@ async function start({ world, evaluation, book, ledger }: Case, next: Try): Prom
     if (rollout && !book.unrecorded.has(name)) book.unrecorded.set(name, { rollout, isGone: false });
     return undefined;
   } catch (error) {
-    if (!hasStatus(error, 400, 403, 422)) throw error;
+    if (!isRefusal(error)) throw error;
     const { reason, message } = obstacleInRefusal(messageOf(error));
     return { reason: reason === 'QuotaExceeded' ? reason : 'RolloutRejected', message };
   }
@@ -139,7 +141,10 @@ async function commit(
   const now = new Date().toISOString();
   const entries = await new PQueue({ concurrency: TRACES_AT_ONCE }).addAll(
     ended.map((child) => async () => {
-      const usage = await fetchUsage(child.rollout, world.gatewayFor(artifactsOf(child.rollout.metadata)));
+      const usage = await fetchUsage(
+        child.rollout,
+        world.gateway.storeFor(artifactsOf(child.rollout.metadata)),
+      );
       return entryFor(evaluation, before, { ...child, usage }, now);
     }),
   );

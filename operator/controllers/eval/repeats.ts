@@ -14,6 +14,6 @@ export async function isRepeat(world: World, rollout: Rollout): Promise<boolean>
   const own = evaluation && tryOf(evaluation, rollout);
   if (!key || !own) return false;
   if (isOver(evaluation)) return true;
-  const ledger = await world.bookOf(key).ledgerOf(evaluation);
+  const ledger = await world.books.open(key).ledgerOf(evaluation);
   return own.number <= (ledger?.latestAt(own.slot)?.tries ?? 0);
 }

@@ -22,6 +22,7 @@ const USERS = { env: 1000, arena: 1000, grader: 1001, sandbox: 1002, services: 1
 const KIT = '/opt/rollyard';
 /** A pod's containers share these, and root can write to them. */
 const NAME_FILES = ['/etc/hosts', '/etc/resolv.conf'];
+
 export function containersOf(
   spec: EnvironmentSpec,
   installation: Installation,

@@ -1,6 +1,6 @@
 // What a pod's metadata and status say, as plain questions.
 import type { V1ContainerStateTerminated } from '@kubernetes/client-node';
-import { GROUP } from '../../api/meta.ts';
+import { GROUP, keyOf } from '../../api/meta.ts';
 import type { Claimant, ContainerName, Death } from '../../api/sidecar.ts';
 import { hasEnded, statusesOf } from '../../kube/pod-status.ts';
 import type { Pod } from '../../kube/resources.ts';
@@ -15,6 +15,9 @@ export const LABELS = {
   agentOf: `${GROUP}/agent-of`,
 };
 
+/** Selects the pods of every pool, claimed or not. */
+export const POOL_PODS = `${LABELS.environment},${LABELS.template}`;
+
 export function poolOf({ metadata: { namespace, labels = {} } }: Pod): string {
   return poolKey({ namespace, name: labels[LABELS.environment] ?? '' }, labels[LABELS.variant]);
 }
@@ -23,6 +26,10 @@ export function owningRollout({ metadata }: Pod): Claimant | undefined {
   const name = metadata.labels?.[LABELS.rollout];
   // Deleting with `--cascade=orphan` leaves the label and no owner, so no UID will match.
   return name === undefined ? undefined : { name, uid: metadata.ownerReferences?.[0]?.uid ?? '' };
+}
+
+export function rolloutKeyOfAgent({ metadata: { namespace, labels } }: Pod): string {
+  return keyOf({ namespace, name: labels?.[LABELS.agentOf] ?? '' });
 }
 
 export function hasRunningSidecar({ status }: Pod): boolean {
@@ -57,6 +64,10 @@ export function defectOf(pod: Pod): string | undefined {
   const death = grader ? { container: 'grader', cause: causeOf(grader) } : deathIn(pod);
   if (death) return `The ${death.container} container ended (${death.cause}).`;
   return hasEnded(pod) ? 'The pod ended.' : undefined;
+}
+
+export function isUsable(pod: Pod): boolean {
+  return !pod.metadata.deletionTimestamp && defectOf(pod) === undefined;
 }
 
 export function imagesOf({ status }: Pod): Record<string, string> {

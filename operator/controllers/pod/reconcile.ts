@@ -13,7 +13,7 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
   const pod = world.pods.get(key);
   if (!pod || pod.metadata.deletionTimestamp) return 'done';
 
-  const claimant = world.claimantOf(pod);
+  const claimant = world.claims.claimantOf(pod);
   const name = claimant && { namespace: pod.metadata.namespace, name: claimant.name };
   const cached = name && world.rollouts.get(keyOf(name));
   // The cache may not have heard yet of a Rollout that another controller served, or of a commit that an agent has acted on.
@@ -39,7 +39,7 @@ export async function reconcilePod(world: World, key: string): Promise<Next> {
       sidecars.release(pod, world.pods.size);
       return 'done';
     case 'discard':
-      world.historyOf(poolOf(pod)).noteCrash(pod.metadata.uid, step.defect, Date.now());
+      world.pools.historyOf(poolOf(pod)).noteCrash(pod.metadata.uid, step.defect, Date.now());
       await kube.delete(PODS, pod);
       return 'done';
     case 'delete':

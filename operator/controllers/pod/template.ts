@@ -1,7 +1,7 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
-import { digestOf } from '../../api/digest.ts';
 import { workspaceBytes, type Environment, type EnvironmentSpec } from '../../api/environment.ts';
 import { ownedBy } from '../../api/meta.ts';
+import { fingerprint } from '../fingerprint.ts';
 import { containersOf, type Installation } from './containers.ts';
 import { LABELS } from './facts.ts';
 import type { Variant } from './variant.ts';
@@ -43,7 +43,7 @@ export function podTemplate(
       labels: {
         [LABELS.environment]: name,
         ...(variant && { [LABELS.variant]: variant.id }),
-        [LABELS.template]: digestOf(JSON.stringify([uid, spec])).slice(-16),
+        [LABELS.template]: fingerprint([uid, spec]),
         ...NO_MESH.labels,
       },
       annotations: { [SAFE_TO_EVICT]: 'true', ...NO_MESH.annotations },

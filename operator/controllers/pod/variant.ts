@@ -1,10 +1,10 @@
 // A Task may need more of a pod than its Environment gives. Tasks that need the same share a pool.
 import type { Service } from '../../api/container.ts';
-import { digestOf } from '../../api/digest.ts';
 import type { Environment, EnvironmentSpec } from '../../api/environment.ts';
 import { keyOf, type ObjectName } from '../../api/meta.ts';
 import { scriptOf } from '../../api/script.ts';
 import type { Task } from '../../api/task.ts';
+import { fingerprint } from '../fingerprint.ts';
 
 export interface Variant {
   id: string;
@@ -40,8 +40,9 @@ function difference({ spec }: Task, environment: Environment): Variant | undefin
     services: spec.services?.length ? spec.services : undefined,
     script: script && (script.image || !runsScripts(environment.spec)) ? { image: script.image } : undefined,
   };
-  const json = JSON.stringify(needs);
-  return json === '{}' ? undefined : { id: digestOf(json).slice(-16), ...needs };
+  return Object.values(needs).some((need) => need !== undefined)
+    ? { id: fingerprint(needs), ...needs }
+    : undefined;
 }
 
 /** It starts with the Environment's key, which `nameOf` finds in it. */

@@ -28,7 +28,7 @@ export function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): 
   const { name, namespace, uid, creationTimestamp } = rollout.metadata;
   const { task, pool, args, seed, prompt, timeoutSeconds, gradingTimeoutSeconds } = terms;
   const { agent, judge, regrade } = rollout.spec;
-  if (!world.claimantOf(pod)) world.historyOf(pool).noteClaim(Date.now());
+  if (!world.claims.claimantOf(pod)) world.pools.historyOf(pool).noteClaim(Date.now());
   world.sidecars.presume(pod, { phase: 'assigning', rollout: { name, uid } });
 
   const earlier = regrade ? [artifactsOf({ namespace, uid: regrade.uid })] : [];

@@ -1,9 +1,9 @@
 // A check script gave no verdict. Either it is broken, which must give no score, or the submission broke it,
 // which must give no retry. Only a pod that no agent has touched can tell: a Rollout that does nothing.
-import { digestOf } from '../../api/digest.ts';
 import { nameStem, type ObjectName } from '../../api/meta.ts';
 import { failure, forfeit, type FaultReason, type Outcome } from '../../api/result.ts';
 import type { Rollout, RolloutRequest } from '../../api/rollout.ts';
+import { fingerprint } from '../fingerprint.ts';
 
 /** Long enough for a group of Rollouts to share it. */
 const TTL_SECONDS = 60;
@@ -15,7 +15,7 @@ export function controlFor({ metadata, spec, status }: Rollout): { name: ObjectN
     args: spec.args,
     seed: status.seed,
   };
-  const name = `${nameStem(spec.task, 44)}-control-${digestOf(JSON.stringify(episode)).slice(-10)}`;
+  const name = `${nameStem(spec.task, 44)}-control-${fingerprint(episode, 10)}`;
   return {
     name: { namespace: metadata.namespace, name },
     spec: { ...episode, agent: { none: {} }, ttlSecondsAfterFinished: TTL_SECONDS },

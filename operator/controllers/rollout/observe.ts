@@ -15,28 +15,30 @@ export function observe(world: World, rollout: Rollout): Observed {
     return { rollout, control: world.rollouts.get(keyOf(controlFor(rollout).name)) };
   if (phase !== 'Pending') {
     const pod = ifRecorded(rollout, world.pods.get(keyOf({ namespace, name: podName })));
-    return { rollout, pod, isUnrecorded: world.isUnrecorded(rollout) };
+    return { rollout, pod, isUnrecorded: world.books.isUnrecorded(rollout) };
   }
 
-  const pool = world.poolFor(rollout);
+  const pool = world.pools.keyFor(rollout);
   if (pool === undefined) return { rollout };
-  const environment = world.environmentOf(pool);
+  const environment = world.pools.environmentOf(pool);
   return {
     rollout,
     task: world.tasks.get(keyOf({ namespace, name: rollout.spec.task })),
     environment,
-    gatewayDown: !world.isGatewayUp,
+    gatewayDown: !world.gateway.isUp,
     agentPod: rollout.spec.agent?.container && agentPodState(world, rollout, pool),
-    brokenSinceMs: environment && world.historyOf(pool).brokenSinceMs,
-    pod: world.podGivenTo(rollout) ?? world.warmPodIn(pool),
-    obstacle: environment && world.historyOf(pool).announced,
+    brokenSinceMs: environment && world.pools.historyOf(pool).brokenSinceMs,
+    pod: world.claims.podGivenTo(rollout) ?? world.pools.warmPodIn(pool),
+    obstacle: environment && world.pools.historyOf(pool).announced,
   };
 }
 
 function agentPodState(world: World, rollout: Rollout, pool: string): Observed['agentPod'] {
-  const pod = world.agentPodOf(rollout);
+  const pod = world.claims.agentPodOf(rollout);
   if (pod) return pod.spec?.nodeName ? 'placed' : 'unplaced';
-  return world.agentsWaitingIn(pool) < world.sparesIn(pool).filter(isWarm).length ? 'missing' : 'queued';
+  return world.waiting.countAgentsAt(pool) < world.pools.sparesIn(pool).filter(isWarm).length
+    ? 'missing'
+    : 'queued';
 }
 
 /** The same, with whatever a verdict could rest on read from the API server. */

@@ -4,9 +4,10 @@ import { claimantIn } from '../../api/sidecar.ts';
 import { finishedStatus, historyOf, pendingStatus, readyStatus } from '../../api/status.ts';
 import { taskDigest } from '../../api/task.ts';
 import { Rollouts } from '../../client/rollouts.ts';
+import { warn } from '../../kube/events.ts';
 import type { Next } from '../../kube/queue.ts';
 import { PODS, type Pod } from '../../kube/resources.ts';
-import { warn, writeStatus } from '../../kube/status.ts';
+import { writeStatus } from '../../kube/status.ts';
 import { ensureAgentPod } from '../agent/reconcile.ts';
 import { isRepeat } from '../eval/repeats.ts';
 import type { World } from '../world.ts';
@@ -18,6 +19,7 @@ import type { Terms } from './terms.ts';
 
 /** An order is repeated until the status shows that it took effect. */
 const REPEAT_ORDER_MS = 1_000;
+const CACHE_CATCH_UP_MS = 50;
 const AGAIN: Next = { afterMs: 0 };
 
 export async function reconcileRollout(world: World, key: string): Promise<Next> {
@@ -28,7 +30,7 @@ export async function reconcileRollout(world: World, key: string): Promise<Next>
   if (isFinal(step)) {
     step = decide(await observeAfresh(world, rollout), Date.now());
     // The cache is behind. A pod may only be reserved in the same turn as it was picked.
-    if (step.kind === 'claim') return { afterMs: 50 };
+    if (step.kind === 'claim') return { afterMs: CACHE_CATCH_UP_MS };
   }
 
   switch (step.kind) {
@@ -106,7 +108,7 @@ async function placeAgent(world: World, rollout: Rollout, { environment, pool }:
       failure('InvalidAgent', `The agent's pod was refused: ${obstacle.message}`),
     );
   if (obstacle) {
-    world.historyOf(pool).noteAgentRefusal(obstacle, Date.now());
+    world.pools.historyOf(pool).noteAgentRefusal(obstacle, Date.now());
     await explain(world, rollout, obstacle.reason, obstacle.message);
   }
   return { afterMs: REPEAT_ORDER_MS };
@@ -129,7 +131,7 @@ async function explain(world: World, rollout: Rollout, reason: string, message: 
 
 async function finish(world: World, rollout: Rollout, outcome: Outcome): Promise<Next> {
   const status = finishedStatus(outcome, historyOf(rollout), new Date().toISOString());
-  // The result that its sidecar stored is the 0 that did not stand.
+  // The sidecar stored a 0 as the result, ahead of the control. If that does not stand, nothing may point to it.
   const isOverturned = awaitsControl(rollout) && outcome.phase !== 'Graded';
   await write(world, rollout, isOverturned ? { ...status, artifacts: { result: null } } : status);
   return AGAIN;

@@ -3,7 +3,7 @@ import { isOver, type Eval } from '../../api/eval.ts';
 import { filesOf, ledgerOf } from '../../api/gateway.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import { storedDigestsOf, type Task } from '../../api/task.ts';
-import type { Row } from '../../results/ledger.ts';
+import { digestsIn, type Row } from '../../results/ledger.ts';
 import { keyOfFile } from './store.ts';
 
 /** For a reader that still holds an earlier status of the Eval. */
@@ -45,6 +45,5 @@ function storedFilesOf(task: Task): string[] {
 }
 
 function ledgerFilesOf({ metadata, status: { ledger } }: Eval): string[] {
-  const digests = ledger ? [ledger.plan, ...ledger.segments.map(({ digest }) => digest)] : [];
-  return digests.map((digest) => keyOfFile(ledgerOf(metadata), digest));
+  return ledger ? digestsIn(ledger).map((digest) => keyOfFile(ledgerOf(metadata), digest)) : [];
 }

@@ -2,13 +2,13 @@
 import { Readable } from 'node:stream';
 import { expect, test } from '@jest/globals';
 import { decide as decideAgent } from '../../../operator/controllers/agent/decide.ts';
-import { GO, release } from '../../../operator/controllers/agent/template.ts';
+import { RELEASED, release } from '../../../operator/controllers/agent/template.ts';
 import { Book } from '../../../operator/controllers/eval/book.ts';
 import { defectOf, hasRunningSidecar, imagesOf } from '../../../operator/controllers/pod/facts.ts';
+import { announce } from '../../../operator/controllers/pool/announce.ts';
 import { PoolHistory } from '../../../operator/controllers/pool/history.ts';
 import { obstacleAmong } from '../../../operator/controllers/pool/obstacles.ts';
-import { announce } from '../../../operator/controllers/pool/reconcile.ts';
-import { rivalsOf } from '../../../operator/controllers/pool/rivals.ts';
+import { Rivalry } from '../../../operator/controllers/pool/rivals.ts';
 import { trimPod, trimRollout } from '../../../operator/controllers/trim.ts';
 import { conditionOf } from '../../../operator/kube/pod-status.ts';
 import { Ledger, LEDGER_FORMAT } from '../../../operator/results/ledger.ts';
@@ -19,7 +19,7 @@ const withAgent = rollout('Ready', { agent: { container: { image: 'agent' } } })
 
 test.each<Record<string, object>>([
   {},
-  { meta: { annotations: { [GO]: 'go' } } },
+  { meta: { annotations: { [RELEASED]: 'go' } } },
   { states: { env: KILLED } },
   { states: { env: { waiting: { reason: 'ErrImagePull', message: 'No such image.' } } } },
   { status: { phase: 'Failed', reason: 'Evicted', message: 'Too much disk.' } },
@@ -63,14 +63,16 @@ test.each<[string, string, number, number[]]>([
 test('a thousand pools that lack quota are surveyed once, and each finds its neediest rival', () => {
   const pools = Array.from({ length: 1_000 }, (_, rank) => `lab/env/${rank}`);
   let surveyed = 0;
-  const world: any = {
-    neediest: new Map(),
-    pendingByNamespace: { count: () => pools.length },
-    poolsIn: () => pools.toReversed(),
+  const known: any = {
+    keysIn: () => pools.toReversed(),
     historyOf: () => Object.assign(new PoolHistory(), { announced: { reason: 'QuotaExceeded' } }),
-    waitingIn: (pool: string) => (surveyed++, [{ rank: pools.indexOf(pool) }]),
   };
-  const best = pools.map((pool) => rivalsOf(world, pool, 0)[0]!.first.rank);
+  const waiting: any = {
+    byNamespace: { count: () => pools.length },
+    queueAt: (pool: string) => (surveyed++, [{ rank: pools.indexOf(pool) }]),
+  };
+  const rivalry = new Rivalry(known, waiting);
+  const best = pools.map((pool) => rivalry.rivalsOf(pool, 0)[0]!.first.rank);
   expect(best).toEqual([1, ...Array(999).fill(0)]);
   expect(surveyed).toBe(1_000);
 });
