@@ -1,7 +1,7 @@
 # Every recipe uses the pinned tools and this clone's cluster, whatever the caller has set.
 LOCAL = . ./.local/env &&
 
-.PHONY: help demo test lint generate cluster down push bench scale chaos toolchain
+.PHONY: help demo test lint generate cluster down push bench sweep scale chaos toolchain
 .NOTPARALLEL:
 .SILENT:
 
@@ -41,6 +41,9 @@ push: toolchain ## Push the images to REGISTRY, and package a chart that names t
 bench: cluster ## Run the benchmark; ARGS go to it
 	$(LOCAL) node hack/test-clients.ts
 	$(LOCAL) node test/bench/main.ts $(ARGS)
+
+sweep: cluster ## Time the other commands and routes, on small and large inputs
+	$(LOCAL) node test/bench/sweep/main.ts $(ARGS)
 
 scale: cluster ## Run the controller against simulated nodes; ARGS are numbers of Rollouts
 	$(LOCAL) node test/scale/main.ts $(ARGS)
