@@ -2,18 +2,17 @@ import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { archive } from '../../operator/api/archive.ts';
 import { failure, Fault, type Ending, type Outcome } from '../../operator/api/result.ts';
-import type { Artifacts, RolloutStatus } from '../../operator/api/rollout.ts';
+import type { RolloutStatus } from '../../operator/api/rollout.ts';
 import { SIGN_OFF_MS, type Assignment, type Death } from '../../operator/api/sidecar.ts';
 import { finishedStatus, gradingStatus, shorten, type History } from '../../operator/api/status.ts';
 import { ANSWER_FILE, SubmissionRejected, type Files } from '../../operator/api/submission.ts';
 import type { Grading } from '../grader.ts';
 import { SandboxGone } from '../sandbox/client.ts';
-import { GraderLog } from './log.ts';
+import { Evidence, type Sealed } from './evidence.ts';
 import { outcomeOfDeath, outcomeOfError, outcomeOfVerdict, type Exposure } from './outcomes.ts';
 import { persistently, within } from './patience.ts';
 import { canGrade, type Pod } from './pod.ts';
 import type { Staged } from './staging.ts';
-import type { Store } from './store.ts';
 import { EnvironmentGone } from './workspace.ts';
 
 const HAND_OVER_MS = 30_000;
@@ -21,7 +20,6 @@ const HAND_OVER_MS = 30_000;
 const OUTAGE_MS = 2_000;
 /** A Rollout that is graded this soon after its submit goes from Ready straight to its result, which saves a write. */
 const QUICK_GRADE_MS = 500;
-const RESULT_FORMAT = 1;
 
 /** One staged attempt, from the start of its clock to the write of its result. */
 export class Episode {
@@ -29,13 +27,11 @@ export class Episode {
   readonly #grading: Grading;
   readonly #earlierSubmission: Files | undefined;
   readonly #pod: Pod;
-  readonly #store: Store;
-  readonly #log = new GraderLog();
+  readonly #evidence: Evidence;
   readonly #ending = Promise.withResolvers<Ending | Death>();
   readonly #deaths = { env: Promise.withResolvers<Death>(), other: Promise.withResolvers<Death>() };
   readonly #signOff = Promise.withResolvers<true>();
   readonly #clock: NodeJS.Timeout;
-  readonly #uploads = new Map<keyof Artifacts, Promise<string>>();
   readonly #exposure: Exposure;
   #answer: string | undefined;
   #deadlineMs = Infinity;
@@ -47,7 +43,7 @@ export class Episode {
     this.#earlierSubmission = earlierSubmission;
     this.#exposure = { toAgent: !earlierSubmission, toSubmission: false };
     this.#pod = pod;
-    this.#store = pod.storeFor(assignment);
+    this.#evidence = new Evidence(pod.storeFor(assignment), () => this.#remainingMs());
     this.#clock = setTimeout(() => this.#end('TimedOut'), assignment.timeoutSeconds * 1000);
   }
 
@@ -111,10 +107,7 @@ export class Episode {
     const stored = await this.#storeResults(outcome);
     clearTimeout(announcement);
     if (stored.outcome.reason === 'NoVerdict') await announced;
-    const status = {
-      ...statusFor(stored.outcome, history),
-      artifacts: stored.artifacts,
-    };
+    const status = { ...statusFor(stored.outcome, history), artifacts: stored.artifacts };
     await persistently(() => this.#pod.writeStatus(rollout, status));
   }
 
@@ -123,12 +116,16 @@ export class Episode {
     try {
       const files = this.#earlierSubmission ?? (await this.#collect(ending));
       // Once the grader has given the sandbox something to do.
-      this.#upload(
+      this.#evidence.add(
         'submission',
         nextTurn().then(() => buffer(archive([...files].map(([path, content]) => ({ path, content }))))),
       );
       this.#exposure.toSubmission = canGrade(this.#pod);
-      const tools = { sandbox, deadlineMs: this.#deadlineMs, log: (line: string) => this.#log.write(line) };
+      const tools = {
+        sandbox,
+        deadlineMs: this.#deadlineMs,
+        log: (line: string) => this.#evidence.log.write(line),
+      };
       return await Promise.race([
         this.#deaths.other.promise.then((death) => outcomeOfDeath(death, this.#exposure)),
         this.#grading.grade(files, tools).then((verdict) => outcomeOfVerdict(ending, verdict)),
@@ -155,9 +152,9 @@ export class Episode {
     const freezing = this.#grading.freeze?.({ inTime });
     const { screenshot, replay } = (await this.#pod.screen?.finish(freezing)) ?? {};
     const frozen = await freezing;
-    this.#upload('events', frozen?.events);
-    this.#upload('screenshot', screenshot);
-    this.#upload('replay', replay);
+    this.#evidence.add('events', frozen?.events);
+    this.#evidence.add('screenshot', screenshot);
+    this.#evidence.add('replay', replay);
     return frozen?.submission ?? new Map();
   }
 
@@ -173,7 +170,7 @@ export class Episode {
     if (!snapshot)
       throw new SubmissionRejected(`The workspace was not handed over in ${HAND_OVER_MS / 1000} s.`);
     for (const path of snapshot.ignored)
-      this.#log.write(`Ignored ${JSON.stringify(path)}: not an ordinary file.`);
+      this.#evidence.log.write(`Ignored ${JSON.stringify(path)}: not an ordinary file.`);
     return snapshot.files;
   }
 
@@ -192,49 +189,9 @@ export class Episode {
     });
   }
 
-  /** Goes on while the submission is graded. `#storeResults` hears how it went. */
-  #upload(
-    name: keyof Artifacts,
-    content: Buffer | Promise<Buffer> | undefined,
-    forMs = this.#remainingMs(),
-  ): void {
-    if (!content) return;
-    const upload = Promise.resolve(content).then((bytes) => this.#store.upload(bytes, forMs));
-    upload.catch(() => {});
-    this.#uploads.set(name, upload);
-  }
-
-  /** A reward needs its evidence stored. A fault is reported even when the store is down. */
-  async #storeResults(outcome: Outcome): Promise<{ outcome: Outcome; artifacts?: Artifacts }> {
+  #storeResults(outcome: Outcome): Promise<Sealed> {
     const { rollout, task, args, seed, regrade } = this.#assignment;
-    const forMs = outcome.phase === 'Graded' ? this.#remainingMs() : 0;
-    const record = {
-      version: RESULT_FORMAT,
-      rollout,
-      task,
-      args,
-      seed,
-      judge: this.judge,
-      regrade,
-      ...outcome,
-    };
-    this.#upload(
-      'log',
-      this.#log.endingWith(`${outcome.phase} (${outcome.reason}): ${outcome.message}`),
-      forMs,
-    );
-    this.#upload('result', Buffer.from(JSON.stringify(record)), forMs);
-    const artifacts: Artifacts = {};
-    for (const [name, upload] of this.#uploads) {
-      try {
-        artifacts[name] = await upload;
-      } catch (error) {
-        // The submission, if it was stored, can still be regraded.
-        if (outcome.phase === 'Graded')
-          return { outcome: outcomeOfError(error), artifacts: { submission: artifacts.submission } };
-      }
-    }
-    return { outcome, artifacts };
+    return this.#evidence.seal(outcome, { rollout, task, args, seed, judge: this.judge, regrade });
   }
 
   #remainingMs(): number {

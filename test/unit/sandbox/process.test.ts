@@ -26,7 +26,7 @@ const shell = (
     output,
   });
 
-// Only Linux has prlimit.
+// The limits, and /proc, are Linux's.
 (process.platform === 'linux' ? describe : describe.skip)('runLimited', () => {
   test.each<[string, string, Partial<Limits>, Run]>([
     ['reports success', 'echo fine', {}, { ending: 'succeeded', output: 'fine\n' }],
