@@ -1,26 +1,35 @@
 // Reduces what cocotb writes, which quotes the hidden testbench, to facts that may be shown.
-import { DOMParser, onErrorStopParsing, type Element } from '@xmldom/xmldom';
+import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import type { TestResult } from '../steps.ts';
 
 /** Reads cocotb's JUnit file. One that is cut short has no results. */
 export function parseResults(xml: string): TestResult[] {
+  const results: TestResult[] = [];
+  let current: TestResult | undefined;
+  const parser = new SaxesParser();
+  parser.on('opentag', (tag) => {
+    if (current) current.outcome = outcomeOf(tag);
+    else if (tag.name === 'testcase') {
+      const { name = '', sim_time_ns: duration } = tag.attributes;
+      current = { name, outcome: 'passed', durationNs: Number(duration) || 0 };
+      results.push(current);
+    }
+  });
+  parser.on('closetag', ({ name }) => {
+    if (name === 'testcase') current = undefined;
+  });
   try {
-    const document = new DOMParser({ onError: onErrorStopParsing }).parseFromString(xml, 'text/xml');
-    return [...document.getElementsByTagName('testcase')].map((testcase) => ({
-      name: testcase.getAttribute('name') ?? '',
-      outcome: outcomeOf(testcase),
-      durationNs: Number(testcase.getAttribute('sim_time_ns')) || 0,
-    }));
+    parser.write(xml).close();
+    return results;
   } catch {
     return [];
   }
 }
 
-function outcomeOf(testcase: Element): TestResult['outcome'] {
-  const remark = testcase.getElementsByTagName('*').item(0);
-  if (!remark) return 'passed';
-  if (remark.tagName === 'skipped') return 'skipped';
-  return remark.getAttribute('error_type') === 'SimFailure' ? 'interrupted' : 'failed';
+/** Only a test that passed has no remark inside it. */
+function outcomeOf(remark: SaxesTagPlain): TestResult['outcome'] {
+  if (remark.name === 'skipped') return 'skipped';
+  return remark.attributes['error_type'] === 'SimFailure' ? 'interrupted' : 'failed';
 }
 
 /** Names the exception in a Python traceback and its line in `fileName`, but never its message. */

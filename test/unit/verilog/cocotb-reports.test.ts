@@ -47,7 +47,7 @@ test.each<[string, string, string | undefined]>([
     'RuntimeError',
   ],
   ['copes with being cut short', traceback(frame('tb.py', 3)), 'an exception at line 3'],
-  ['is absent without a traceback', 'prlimit: failed to execute vvp', undefined],
+  ['is absent without a traceback', 'bash: exec: vvp: not found', undefined],
 ])('a summary %s', (_name, output, want) => {
   expect(summariseTraceback(output, 'tb.py')).toBe(want);
 });
