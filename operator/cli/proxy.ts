@@ -9,6 +9,7 @@ import {
   type Server,
 } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import { unescape } from 'node:querystring';
 import { digestOf } from '../api/digest.ts';
 import { forward } from '../api/forward.ts';
 import { TOKEN_HEADER, tokenIn } from '../api/gateway.ts';
@@ -80,7 +81,7 @@ export async function serveProxy(
 /** With "..", a caller could climb out of the gateway's path, and use the kubeconfig on the API server itself. */
 export function pathBelowGateway(target: string): string {
   const { pathname, searchParams } = new URL(target, 'http://gateway');
-  const path = decodeURIComponent(pathname);
+  const path = unescape(pathname);
   if (!/^[\w./:-]+$/.test(path) || path.split('/').includes('..'))
     throw new HttpError(400, 'No route has such characters in its path.');
   searchParams.delete('token');

@@ -103,7 +103,7 @@ async function cancellingOnFailure(
     console.error(`Cancelling ${rollout.metadata.name}.`);
     void giveUp().then(() => exitAs(signal));
   };
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt).once('SIGHUP', interrupt);
   try {
     return await work();
   } catch (error) {

@@ -55,6 +55,10 @@ test.each([
   expect(outcome()).toMatch(/^\/proxy\/\w*$/);
 });
 
+test('a malformed escape is refused like any other odd path', () => {
+  expect(() => pathBelowGateway('/a%zz')).toThrow('No route has such characters');
+});
+
 test.each([
   ['GET', '', 200],
   ['POST', '', 401],
