@@ -5,9 +5,7 @@ import { formatOf, type Document } from '../document.ts';
 import { exhibitsOf, sectionsOf } from '../exhibits.ts';
 import type { Exhibits, Report, Script, StepOutcome } from '../steps.ts';
 import { INPUTS } from '../task.ts';
-import { expectFormats, readDocument } from './read/index.ts';
-import { withinLimits } from './read/limits.ts';
-import { Unreadable } from './read/unreadable.ts';
+import { expectFormats, readDocuments } from './read/index.ts';
 import { loadScript, type RunScript } from './script.ts';
 
 /** Does the office grader's steps, and keeps what each leaves for the next. */
@@ -28,12 +26,16 @@ export class Desk {
     return {};
   }
 
-  readInputs(files: Files): Promise<StepOutcome> {
-    return readInto((this.#inputs = []), files);
+  async readInputs(files: Files): Promise<StepOutcome> {
+    const { documents, problem } = await readDocuments(files);
+    this.#inputs = documents;
+    return { problem };
   }
 
-  readDeliverables(files: Files): Promise<StepOutcome> {
-    return readInto((this.#deliverables = []), files);
+  async readDeliverables(files: Files): Promise<StepOutcome> {
+    const { documents, problem } = await readDocuments(files);
+    this.#deliverables = documents;
+    return { problem };
   }
 
   async check(args: Args): Promise<Report> {
@@ -55,18 +57,4 @@ export class Desk {
       text === undefined ? sectionsOf(this.#inputs) : [{ title: 'Facts from the inputs', text }];
     return exhibitsOf(sectionsOf(this.#deliverables), reference, maxBytes);
   }
-}
-
-async function readInto(documents: Document[], files: Files): Promise<StepOutcome> {
-  for (const [path, content] of files) {
-    try {
-      documents.push(await readDocument(path, content));
-      // The limits hold for all the files together.
-      withinLimits(documents.flatMap(({ parts }) => parts));
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      return { problem: `${path} cannot be read: ${error.message}` };
-    }
-  }
-  return {};
 }

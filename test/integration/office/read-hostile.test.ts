@@ -1,8 +1,10 @@
-import { afterEach, describe, expect, test } from '@jest/globals';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { unzipSync } from 'fflate';
-import { readDocument, stopReaders } from '../../../graders/office/sandbox/read/index.ts';
+import { readDocument, readDocuments, stopReaders } from '../../../graders/office/sandbox/read/index.ts';
 import { libreOffice } from '../../../graders/office/sandbox/read/libreoffice.ts';
+import { WORK_LIMIT_MS } from '../../../graders/office/sandbox/read/limits.ts';
 import { parse, parser } from '../../../graders/office/sandbox/read/parser.ts';
 import { launch } from '../../../graders/office/sandbox/read/processes.ts';
 import { Resident } from '../../../graders/office/sandbox/read/resident.ts';
@@ -141,6 +143,26 @@ describe('whose fault', () => {
     const starved = new Resident('it', spinning).run({ ownSeconds: 20, deadline: 0 }, forever);
     await expect(starved).rejects.toThrow('The node is too busy');
     await expect(starved).rejects.not.toBeInstanceOf(Unreadable);
+  });
+
+  test("files that together pass the deadline are the node's, before the sandbox seems to hang", async () => {
+    const clock = jest.spyOn(performance, 'now').mockReturnValue(0);
+    function* files() {
+      yield ['a.txt', Buffer.from('A')];
+      clock.mockReturnValue(WORK_LIMIT_MS + 1);
+      yield ['b.csv', Buffer.from('1,2\n'.repeat(200_000))];
+    }
+    const read = readDocuments(files() as any).finally(() => clock.mockRestore());
+    await expect(read.then(() => 'read')).rejects.toThrow('The node is too busy');
+  });
+
+  test("files that together use up their time are the files', so none can reach the deadline by itself", async () => {
+    const resident = new Resident('it', spinning);
+    const allowance = { ...ample, ownSeconds: 0.2 };
+    const readMany = async () => {
+      for (let file = 0; file < 200; file++) await resident.run(allowance, () => sleep(100));
+    };
+    await expect(readMany()).rejects.toBeInstanceOf(Unreadable);
   });
 
   test("an error of the disk's is not the file's", async () => {

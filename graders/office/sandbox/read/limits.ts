@@ -1,26 +1,27 @@
 // What a file may cost to read. One process works at a time, so the sandbox stays within 1 GiB.
+import { MiB } from '../../../../operator/api/limits.ts';
 import type { Part } from '../../document.ts';
 import { Unreadable } from './unreadable.ts';
 
-const MIB = 2 ** 20;
-
 // A busy node can miss these, so that is never the file's fault.
 export const START_LIMIT_MS = 20_000;
-/** For all the work on one file. */
+/** For all the files that are read together. */
 export const WORK_LIMIT_MS = 160_000;
 /** A read always ends within this, even if a process has to be started twice at the last moment. */
 export const READ_LIMIT_MS = WORK_LIMIT_MS + 2 * START_LIMIT_MS;
 
 /** What each parse or recalculation may spend on a core or asleep. This does not run faster on a busy node. */
 export const MAX_OWN_SECONDS = 20;
-export const MAX_MEMORY_BYTES = 512 * MIB;
-export const MAX_HEAP_BYTES = 320 * MIB;
+/** The same for all the files together: enough to parse, recalculate and parse again. */
+export const MAX_TOTAL_OWN_SECONDS = 3 * MAX_OWN_SECONDS;
+export const MAX_MEMORY_BYTES = 512 * MiB;
+export const MAX_HEAP_BYTES = 320 * MiB;
 /** A process that holds more than this after a file is replaced. */
-export const MAX_IDLE_BYTES = 128 * MIB;
+export const MAX_IDLE_BYTES = 128 * MiB;
 
 export const LIMITS = {
-  bytes: 50 * MIB,
-  'bytes when unpacked': 128 * MIB,
+  bytes: 50 * MiB,
+  'bytes when unpacked': 128 * MiB,
   'zip entries': 10_000,
   /** A blank to the left of a value counts. */
   cells: 1_000_000,

@@ -1,5 +1,6 @@
 // The sandbox's side of the process that parses files.
 import { once } from 'node:events';
+import { MiB } from '../../../../operator/api/limits.ts';
 import type { Format, Part } from '../../document.ts';
 import { MAX_HEAP_BYTES } from './limits.ts';
 import { decodeParts, type Job, type Reply, type Request } from './messages.ts';
@@ -11,7 +12,7 @@ export const parser = new Resident('the parser', async (home, life) => {
   // A dynamic import gives the program a file of its own in a bundle too.
   const { PROGRAM } = await import('./parser-main.ts');
   const heap = [
-    `--max-old-space-size=${MAX_HEAP_BYTES / 2 ** 20}`,
+    `--max-old-space-size=${MAX_HEAP_BYTES / MiB}`,
     '--min-semi-space-size=8',
     '--max-semi-space-size=8',
   ];

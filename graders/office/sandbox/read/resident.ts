@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_IDLE_BYTES, MAX_MEMORY_BYTES, START_LIMIT_MS } from './limits.ts';
+import { MAX_IDLE_BYTES, MAX_MEMORY_BYTES, MAX_OWN_SECONDS, START_LIMIT_MS } from './limits.ts';
 import { usage } from './processes.ts';
 import { Unreadable } from './unreadable.ts';
 
@@ -16,7 +16,7 @@ export interface Instance {
 }
 
 export interface Allowance {
-  /** On a core or asleep. Past these, the file is to blame. */
+  /** What is left to spend on a core or asleep. Each run takes its part. Past these, the file is to blame. */
   ownSeconds: number;
   /** On the clock of `performance.now()`. Past it, the node is to blame. */
   deadline: number;
@@ -93,15 +93,20 @@ export class Resident {
   }
 
   /** Resource limits would not do: they count a process's whole life, and address space that it never uses. */
-  async #watch(child: ChildProcess, { ownSeconds, deadline }: Allowance, done: AbortSignal): Promise<never> {
-    let cpuLimit = (usage(child)?.cpuSeconds ?? 0) + ownSeconds;
+  async #watch(child: ChildProcess, allowance: Allowance, done: AbortSignal): Promise<never> {
+    const { ownSeconds, deadline } = allowance;
+    const earlierCpuSeconds = usage(child)?.cpuSeconds ?? 0;
+    let asleepSeconds = 0;
     const objection = (): Error | undefined => {
       const used = usage(child);
       if (!used) return new Unreadable(`${this.#name} crashed or ran out of memory on it`);
       if (used.memoryBytes > MAX_MEMORY_BYTES)
         return new Unreadable(`${this.#name} needs too much memory for it`);
-      if (used.isAsleep) cpuLimit -= WATCH_EVERY_MS / 1000;
-      if (used.cpuSeconds > cpuLimit) return new Unreadable(`${this.#name} takes too long over it`);
+      if (used.isAsleep) asleepSeconds += WATCH_EVERY_MS / 1000;
+      const spent = used.cpuSeconds - earlierCpuSeconds + asleepSeconds;
+      allowance.ownSeconds = ownSeconds - spent;
+      if (spent > Math.min(ownSeconds, MAX_OWN_SECONDS))
+        return new Unreadable(`${this.#name} takes too long over it`);
       if (performance.now() > deadline) return new Error(`The node is too busy for ${this.#name} to finish.`);
       return undefined;
     };
