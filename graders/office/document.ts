@@ -40,6 +40,10 @@ export function formatOf(path: string): Format | undefined {
   return FORMATS.find((format) => path.toLowerCase().endsWith(`.${format}`));
 }
 
+export function partsOf(source: Document | Part): readonly Part[] {
+  return 'parts' in source ? source.parts : [source];
+}
+
 export function cellText(cell: Cell | undefined): string {
   if (!(cell instanceof Date)) return String(cell ?? '');
   // A spreadsheet's time of day falls on its day zero.

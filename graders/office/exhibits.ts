@@ -1,4 +1,4 @@
-// Documents as the text that the judge reads. Whatever does not fit is cut in the open.
+// Documents as the text that the judge reads. Whatever does not fit is left out, and each cut is marked and listed.
 import { blockText, type Block, type Document } from './document.ts';
 import type { Exhibits } from './steps.ts';
 
@@ -6,7 +6,7 @@ const MAX_LISTED_CUTS = 20;
 /** Room for a section's title and the mark of a cut. */
 const OVERHEAD_BYTES = 64;
 
-export interface Section {
+interface Section {
   title: string;
   text: string;
   hidden?: boolean;

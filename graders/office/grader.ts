@@ -17,6 +17,7 @@ import { requireAllChecks, verdictOf } from './verdict.ts';
 /** A judge that fails is given up this long before the deadline, so that the Rollout can name it as the cause. */
 const REPORTING_MS = 500;
 
+/** All that grading knows besides the submission. */
 type Case = OfficeTask & Pick<Episode, 'args' | 'prompt'> & { judge?: Judge };
 
 /** Grades office documents with the Task's own check script and a judge. */

@@ -13,7 +13,8 @@ Calculations from the data (even mistaken ones), rounding, standard formulas and
 assumptions that are labelled as such are not inventions. Where the reference material is a summary or has been cut, \
 a value's absence from it shows nothing. This is met unless you can point to an invention.`;
 
-export interface Court {
+/** What a hearing needs from outside: the Task's prompt, the sandbox and the judge. */
+interface Court {
   brief: string;
   exhibits(maxBytes: number): Promise<Exhibits>;
   ask(question: Omit<Question, 'model'>): Promise<Ruling>;
@@ -26,7 +27,7 @@ export interface Hearing {
   cuts: string[];
 }
 
-/** Its message is the provider's. */
+/** The question does not fit the judge's context. The message is the provider's. */
 class TooLong extends Error {}
 
 /** How much fits depends on the model and on the text, so a deliverable that is too long is halved until it does. */

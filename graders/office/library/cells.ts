@@ -47,7 +47,7 @@ export function idOf(cell: Cell | undefined): string {
   return squeezed(cell).replace(/^0+(?=\d)/, '');
 }
 
-/** Ignores case, spaces and punctuation. A blank is the same as nothing. */
+/** Ignores case, spaces and punctuation. A blank matches nothing, not even another. */
 export function sameText(cell: Cell | undefined, expected: Cell | undefined): boolean {
   const text = squeezed(cell);
   return text !== '' && text === squeezed(expected);

@@ -1,8 +1,8 @@
-// Gives a check its value, and a message only if it falls short.
+// Helps a check script word and score its findings.
 import { type Cell, cellText } from '../document.ts';
 import type { Finding } from './contract.ts';
 
-/** `fault` is dropped at full marks. */
+/** A check's value, with `fault` as its message if it falls short. */
 export function finding(value: number | boolean, fault: string): Finding {
   return Number(value) === 1 ? { value } : { value, message: fault };
 }

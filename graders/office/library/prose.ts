@@ -1,5 +1,5 @@
 // Reads memos, slides and handouts, where the answers sit in sentences.
-import { blockText, type Cell, cellText, type Document, type Part } from '../document.ts';
+import { blockText, cellText, partsOf, type Cell, type Document, type Part } from '../document.ts';
 import { wordsOf } from './cells.ts';
 import type { Findings, Work } from './contract.ts';
 
@@ -19,8 +19,9 @@ export function shown(document: Document): Document {
 
 /** All the text, with a line for each paragraph and each row of a table or a chart. */
 export function textOf(source: Document | Part): string {
-  const parts = 'parts' in source ? source.parts : [source];
-  return parts.flatMap((part) => part.blocks.map(blockText)).join('\n');
+  return partsOf(source)
+    .flatMap((part) => part.blocks.map(blockText))
+    .join('\n');
 }
 
 /**

@@ -1,5 +1,5 @@
 // Finds tables by their headings, wherever and however they are laid out.
-import type { Block, Cell, Document, Part, Rows } from '../document.ts';
+import { partsOf, type Block, type Cell, type Document, type Part, type Rows } from '../document.ts';
 import { isBlank, isCode, isFigure, labelOf } from './cells.ts';
 import { distinctValues, type Header, headersAt, namedCount, type TableSpec } from './headers.ts';
 
@@ -41,7 +41,7 @@ const TOTAL = /^(?:grand |sub ?)?totals?\b|\b(?:sub)?totals?$/;
  * and position make no difference. A repeated header starts a new table.
  */
 export function findTables<Key extends string>(source: Document | Part, spec: TableSpec<Key>): Table<Key>[] {
-  return ('parts' in source ? source.parts : [source]).flatMap((part) =>
+  return partsOf(source).flatMap((part) =>
     part.blocks.flatMap((block) => (block.kind === 'table' ? tablesIn(block.rows, part, spec) : [])),
   );
 }

@@ -9,7 +9,7 @@ import { Unreadable } from './unreadable.ts';
 
 const WATCH_EVERY_MS = 20;
 
-export interface Instance {
+interface Instance {
   child: ChildProcess;
   /** Its own, and removed when it ends. */
   folder: string;

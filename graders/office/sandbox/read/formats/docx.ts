@@ -2,7 +2,7 @@ import type { Block, Part, TextKind } from '../../../document.ts';
 import { asHidden, asKind, body, textBlock } from '../blocks.ts';
 import { GRAPHICS, readGraphic } from '../ooxml/drawing.ts';
 import { Package, type XmlPart } from '../ooxml/package.ts';
-import { DELETED, FLOATING, readTable, rowsOf, runText } from '../ooxml/text.ts';
+import { DELETED, FLOATING, readTable, runText, tableRows } from '../ooxml/text.ts';
 import { find, type Element } from '../ooxml/xml.ts';
 import { isHeading, isHidden, stylesIn, type Styles } from './docx-styles.ts';
 
@@ -58,7 +58,7 @@ function readFlow(container: Element, story: Story): Block[] {
 }
 
 function readWholeTable(table: Element, story: Story): Block[] {
-  return [readTable(table), ...readHeld(rowsOf(table), story)];
+  return [readTable(table), ...readHeld(tableRows(table), story)];
 }
 
 /** Nested tables, text boxes, charts and SmartArt. */

@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import type { Part } from '../../../document.ts';
-import { body, Grid, textBlock } from '../blocks.ts';
+import { body, textBlock } from '../blocks.ts';
+import { Grid } from '../grid.ts';
 import { enforce } from '../limits.ts';
 
 export function readText(content: Buffer): Part[] {

@@ -1,5 +1,5 @@
 import { cellText, type Block, type Cell, type Rows } from '../../../document.ts';
-import { Grid } from '../blocks.ts';
+import { Grid } from '../grid.ts';
 import { isDateFormat, numberCell } from './numbers.ts';
 import type { XmlPart } from './package.ts';
 import { paragraphText } from './text.ts';

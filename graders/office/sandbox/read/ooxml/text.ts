@@ -1,6 +1,6 @@
 // Paragraphs and tables, which WordprocessingML and DrawingML write in much the same way.
 import type { Block } from '../../../document.ts';
-import { Grid } from '../blocks.ts';
+import { Grid } from '../grid.ts';
 import { enforce } from '../limits.ts';
 import { child, find, isTrue, type Element } from './xml.ts';
 
@@ -30,13 +30,13 @@ export function paragraphText(parent: Element | undefined): string {
   return paragraphs.map(runText).join('\n').trim();
 }
 
-export function rowsOf(table: Element): Element[] {
+export function tableRows(table: Element): Element[] {
   return find(table, 'tr').filter((row) => !child(row, 'trPr', 'del'));
 }
 
 export function readTable(table: Element): Block {
   const grid = new Grid();
-  rowsOf(table).forEach((cells, row) => {
+  tableRows(table).forEach((cells, row) => {
     let column = Number(child(cells, 'trPr', 'gridBefore')?.attributes['val'] ?? 0);
     for (const cell of find(cells, 'tc')) {
       const value = continues(cell, 'vMerge')

@@ -1,6 +1,6 @@
 import addresses from 'exceljs/lib/utils/col-cache.js';
 import type { Cell, Rows } from '../../../document.ts';
-import type { Grid } from '../blocks.ts';
+import type { Grid } from '../grid.ts';
 import { enforce } from '../limits.ts';
 
 /** A range that is no larger than this is taken at its word. */

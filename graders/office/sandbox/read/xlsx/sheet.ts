@@ -1,13 +1,13 @@
 import addresses from 'exceljs/lib/utils/col-cache.js';
 import type { Cell } from '../../../document.ts';
-import { Grid } from '../blocks.ts';
+import { Grid } from '../grid.ts';
 import { enforce } from '../limits.ts';
 import type { XmlPart } from '../ooxml/package.ts';
 import { child, find, type Element } from '../ooxml/xml.ts';
 import type { CellDecoder } from './cells.ts';
 import { area, clip, forEachCell, parseRange, type Range } from './ranges.ts';
 
-export interface Sheet {
+interface Sheet {
   grid: Grid;
   /** All of the sheet's XML but its cells. */
   root: Element;

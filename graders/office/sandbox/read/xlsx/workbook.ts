@@ -1,5 +1,6 @@
 import type { Block, Part } from '../../../document.ts';
-import { textBlock, type Grid } from '../blocks.ts';
+import { textBlock } from '../blocks.ts';
+import type { Grid } from '../grid.ts';
 import { enforce } from '../limits.ts';
 import type { Lookup } from '../ooxml/chart.ts';
 import { readDrawing } from '../ooxml/drawing.ts';
