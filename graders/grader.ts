@@ -33,8 +33,10 @@ export interface Judge {
 }
 
 export interface SetupTools {
+  /** What this pod has, which may be more than the grader needs. */
   has: Grader['needs'];
   sandbox: Sandbox;
+  /** Only in a pod that runs check scripts. */
   rooms?: Rooms;
   /** The Task's files, each fetched only when it is opened. */
   streams: Record<'visible' | 'hidden', Entry[]>;
@@ -94,7 +96,7 @@ export interface Grader {
   setup(episode: Episode, tools: SetupTools): Grading | Promise<Grading>;
 }
 
-/** A check script's may be too large for memory, and go straight to its sandbox. */
+/** Whether they are loaded into memory. A check script's may be too large, and are streamed to its sandbox. */
 export function holdsHiddenFiles(grader: Grader | undefined): boolean {
   return !grader?.needs.includes('script');
 }

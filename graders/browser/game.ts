@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { addRandomTile, DIRECTIONS, sizeOf, slide, tileSum, type Board } from './board.ts';
 import type { Random } from '../random.ts';
+import { addRandomTile, DIRECTIONS, sizeOf, slide, tileSum, type Board } from './board.ts';
 
 export const gameSchema = z.object({
   app: z.literal('2048'),

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Args } from '../../operator/api/args.ts';
 import { Fault } from '../../operator/api/result.ts';
+import { parseOptions } from '../options.ts';
 import { MAX_TITLE_LENGTH } from './limits.ts';
 import { CHORES, titleSchema } from './todo.ts';
-import { parseOptions } from '../options.ts';
 
 const MAX_TILE = 65_536;
 

@@ -1,20 +1,20 @@
 import { join } from 'node:path';
 import { LOOPBACK_PORTS } from '../../operator/api/sidecar.ts';
 import type { Episode, Grader, Grading, Material } from '../grader.ts';
+import { Tab } from '../tab.ts';
 import { goalOf, optionsSchema } from './goal.ts';
 import { Pages } from './pages.ts';
 import { serveApps, type AppServer } from './server.ts';
 import { Session } from './session.ts';
 import { loadSite } from './site.ts';
 import { stateIn } from './submission.ts';
-import { Tab } from '../tab.ts';
 import { verdictOf } from './verdict.ts';
 
 const WARM_UP_MS = 60_000;
 const SHOW_MS = 10_000;
 const DRAIN_MS = 1_000;
 
-export interface Surroundings {
+interface Surroundings {
   appsPort: number;
   devToolsPort: number;
   /** Holds the page's bundled script and styles. */

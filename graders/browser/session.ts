@@ -1,10 +1,10 @@
 import { FORMAT_VERSIONS } from '../../operator/api/formats.ts';
 import type { Files } from '../../operator/api/submission.ts';
+import { seededRandom, type Random } from '../random.ts';
 import { EventLog } from './event-log.ts';
 import { gameActionSchema, nearlyWonGame, newGame, play } from './game.ts';
 import type { Goal } from './goal.ts';
 import type { Action, AppState } from './protocol.ts';
-import { seededRandom, type Random } from '../random.ts';
 import { submissionOf } from './submission.ts';
 import { CHORES, edit, seededList, todoActionSchema } from './todo.ts';
 

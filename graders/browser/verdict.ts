@@ -1,5 +1,5 @@
 import { Fault, type Verdict } from '../../operator/api/result.ts';
-import { highestTile } from './board.ts';
+import { highestTile, type Board } from './board.ts';
 import type { Game } from './game.ts';
 import type { Goal } from './goal.ts';
 import type { AppState } from './protocol.ts';
@@ -9,17 +9,15 @@ export function verdictOf(goal: Goal, state: AppState): Verdict {
   switch (goal.template) {
     case '2048-reach-tile': {
       const { board, score } = asGame(state);
-      const highest = highestTile(board);
-      const progress = score === 0 ? 0 : Math.log2(highest) / Math.log2(goal.target);
-      return verdict(progress, `The highest tile is ${highest}; the target is ${goal.target}.`);
-    }
-    case '2048-near-win': {
-      const highest = highestTile(asGame(state).board);
-      return verdict(
-        Number(highest >= goal.target),
-        `The highest tile is ${highest}; the target is ${goal.target}.`,
+      // A new game's first tiles are no progress.
+      return tileVerdict(
+        board,
+        (tile) => (score === 0 ? 0 : Math.log2(tile) / Math.log2(goal.target)),
+        goal.target,
       );
     }
+    case '2048-near-win':
+      return tileVerdict(asGame(state).board, (tile) => Number(tile >= goal.target), goal.target);
     case '2048-score': {
       const { score } = asGame(state);
       return verdict(score / goal.target_score, `The score is ${score}; the target is ${goal.target_score}.`);
@@ -38,6 +36,11 @@ export function verdictOf(goal: Goal, state: AppState): Verdict {
       return verdict(Number(found), `${found ? 'An' : 'No'} item is titled ${JSON.stringify(goal.title)}.`);
     }
   }
+}
+
+function tileVerdict(board: Board, progress: (highest: number) => number, target: number): Verdict {
+  const highest = highestTile(board);
+  return verdict(progress(highest), `The highest tile is ${highest}; the target is ${target}.`);
 }
 
 function choresVerdict(

@@ -8,7 +8,7 @@ export function isWithin(path: string, taken: readonly string[]): boolean {
   return taken.some((root) => root === '.' || path === root || path.startsWith(`${root}/`));
 }
 
-/** An agent that did nothing must not be past the limits, nor one that did a little. */
+/** The Task's own files may take half of a submission's limits, so that an agent has room to work. */
 export function requireRoom(untouched: readonly Entry[]): void {
   const bytes = untouched.reduce(
     (sum, entry) => sum + ('content' in entry ? entry.content.length : 'size' in entry ? entry.size : 0),

@@ -72,7 +72,7 @@ function checkSelection(
   const sketchy = rows.filter((row) => detailOf(row) < 1);
   const agreed = 1 - disputed.size / Math.max(count, 1);
 
-  const finding = (value: number, fault: string | false): Finding => ({
+  const explained = (value: number, fault: string | false): Finding => ({
     value,
     message:
       [
@@ -85,15 +85,15 @@ function checkSelection(
         .join(' ') || undefined,
   });
   return {
-    precision: finding(
+    precision: explained(
       sum(risky.map(worth)) / Math.max(count, 1),
       safe[0] !== undefined && `${safe.length} selected rows meet no risk rule, such as No ${safe[0].no}.`,
     ),
-    coverage: finding(
+    coverage: explained(
       (agreed * sum([...riskyByUnit.values()].map((unit) => Math.max(...unit.map(worth))))) / units.length,
       count > 0 && uncovered.length > 0 && `No risky row is selected from ${uncovered.join(', ')}.`,
     ),
-    size: finding(
+    size: explained(
       sum(rows.map(worth)) / Math.max(count, stated),
       sizeFit === 1 &&
         count < stated &&

@@ -2,7 +2,7 @@
 import { type Cell, isCode, labelOf, quoted, sum } from 'rollyard/office';
 import { noOf } from './key.ts';
 import type { Entry, Listing } from './listings.ts';
-import { agrees, type Field, type Indicator, type Population, states } from './population.ts';
+import { agrees, givesValue, type Field, type Indicator, type Population } from './population.ts';
 
 type Shown = Map<Field, Cell>;
 
@@ -42,7 +42,7 @@ function isExactCopy({ row, indicator }: Entry, fields: Listing['fields']): bool
 }
 
 function shownBy({ row }: Entry, fields: Listing['fields']): Shown {
-  const stated = fields.filter(({ field, index }) => states(row[index], field));
+  const stated = fields.filter(({ field, index }) => givesValue(row[index], field));
   return new Map(stated.map(({ field, index }) => [field, row[index] ?? null]));
 }
 

@@ -15,12 +15,12 @@ import {
 import { keyColumn, noOf } from './key.ts';
 import {
   agrees,
-  type Field,
   FIELD_LABELS,
-  type Indicator,
+  givesValue,
   LABELS,
+  type Field,
+  type Indicator,
   type Population,
-  states,
 } from './population.ts';
 
 export interface Entry {
@@ -71,7 +71,7 @@ function listingOf(table: Table<string>, population: Population): Listing {
 function isRemark({ row, indicator }: Entry, fields: Listing['fields']): boolean {
   if (fields.length <= 2) return false;
   if (indicator && fields.some(({ field, index }) => agrees(row[index], field, indicator))) return false;
-  const stated = fields.filter(({ field, index }) => states(row[index], field));
+  const stated = fields.filter(({ field, index }) => givesValue(row[index], field));
   const hasQuarter = stated.some(({ field }) => field === 'q3' || field === 'q2');
   return !hasQuarter && new Set(stated.map(({ index }) => row[index])).size === 1;
 }

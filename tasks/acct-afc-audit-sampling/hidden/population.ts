@@ -11,8 +11,8 @@ import {
   sameText,
 } from 'rollyard/office';
 
-export const NAMES = ['division', 'subDivision', 'country', 'entity', 'kri'] as const;
-export const QUARTERS = ['q3', 'q2'] as const;
+const NAMES = ['division', 'subDivision', 'country', 'entity', 'kri'] as const;
+const QUARTERS = ['q3', 'q2'] as const;
 export const FIELDS = [...NAMES, ...QUARTERS];
 export type Field = (typeof FIELDS)[number];
 
@@ -76,7 +76,7 @@ function indicatorOf(cells: Record<Field | 'no', Cell>): Indicator {
 }
 
 /** Whether the cell gives a value at all, right or wrong. */
-export function states(cell: Cell | undefined, field: Field): boolean {
+export function givesValue(cell: Cell | undefined, field: Field): boolean {
   return field === 'q3' || field === 'q2' ? numberOf(cell) !== undefined : !isBlank(cell);
 }
 

@@ -14,7 +14,7 @@ const TOLERABLE_ERROR = /tolera|error|margin|precision|deviation/i;
 const SIZE = /sample[\s-]size|\bn\b|required|minimum|rounded/i;
 const VAGUE_SIZE = /sampl|size|result|answer/i;
 
-export interface SampleSize extends Finding {
+interface SampleSize extends Finding {
   /** The least that it states, as a calculation often gives the figure before and after a correction. */
   stated: number | undefined;
 }

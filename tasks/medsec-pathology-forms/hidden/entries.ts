@@ -11,7 +11,7 @@ import {
   type Part,
   type Table,
 } from 'rollyard/office';
-import { agrees, type Field, FIELD_LABELS, LABELS, type Patient, states } from './patients.ts';
+import { agrees, FIELD_LABELS, givesValue, LABELS, type Field, type Patient } from './patients.ts';
 
 export interface Entry {
   part: Part;
@@ -57,7 +57,7 @@ function entriesOf(table: Table<string>, byId: ReadonlyMap<string, Patient>): En
     shown: new Map(
       fields
         .map(({ field, index }) => [field, record.row[index] ?? null] as const)
-        .filter(([field, cell]) => states(cell, field)),
+        .filter(([field, cell]) => givesValue(cell, field)),
     ),
   }));
 }

@@ -54,7 +54,7 @@ export function readPatients(source: Document): Patient[] {
 }
 
 /** Whether the cell gives a value at all, right or wrong. */
-export function states(cell: Cell | undefined, field: Field): boolean {
+export function givesValue(cell: Cell | undefined, field: Field): boolean {
   const words = labelOf(cell);
   // A day that no calendar has is still given as a date.
   if (field === 'birth' || field === 'requested')

@@ -11,7 +11,7 @@ import {
   type Rows,
 } from 'rollyard/office';
 
-export type ServiceRow = Record<'service' | 'incidents' | 'downtime' | 'allowance', Cell>;
+type ServiceRow = Record<'service' | 'incidents' | 'downtime' | 'allowance', Cell>;
 export type IncidentRow = Partial<Record<'service' | 'severity' | 'downtime' | 'cause', Cell>> & {
   id: string | undefined;
 };
