@@ -4,8 +4,10 @@ import { dirname } from 'node:path';
 import { stringify } from 'yaml';
 import { crdOf, KINDS } from '../operator/api/crds.ts';
 import { grafanaDashboard } from './generate/grafana.ts';
-import { gdpvalInputs } from './generate/inputs/gdpval.ts';
-import { ownInputs } from './generate/inputs/own.ts';
+import { auditInputs } from './generate/inputs/audit.ts';
+import { incidentReviewInputs } from './generate/inputs/incident-review.ts';
+import { pathologyInputs } from './generate/inputs/pathology.ts';
+import { supplierMemoInputs } from './generate/inputs/supplier-memo.ts';
 import { cliReference } from './generate/reference/cli.ts';
 import { crdReference } from './generate/reference/crds.ts';
 import { httpReference } from './generate/reference/http.ts';
@@ -25,8 +27,10 @@ const files = new Map<string, string | Buffer>([
   ['docs/reference/crds.md', crdReference()],
   ['docs/reference/http.md', await httpReference()],
   ['docs/reference/values.md', valuesReference()],
-  ...(await gdpvalInputs()),
-  ...(await ownInputs()),
+  ...(await auditInputs()),
+  ...(await incidentReviewInputs()),
+  ...(await pathologyInputs()),
+  ...(await supplierMemoInputs()),
 ]);
 
 for (const [path, content] of files) {

@@ -1,7 +1,8 @@
 // The stock programs that tests point at Rollouts, and write documents with.
 import { existsSync } from 'node:fs';
-import { mkdtempDisposable, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { installConda } from './lib/conda.ts';
 import { fingerprint } from './lib/fingerprint.ts';
 import { main } from './lib/main.ts';
 import { installPackages } from './lib/packages.ts';
@@ -36,13 +37,11 @@ const PYTHON_PACKAGES = [
 /** As in the Verilog images, for tests that grade designs without a cluster. */
 const ICARUS_PACKAGES = ['iverilog=12'];
 
-async function installFromConda(name: string, folder: string, packages: string[]): Promise<void> {
+async function installOnce(name: string, folder: string, packages: string[]): Promise<void> {
   const prefix = join(LOCAL, folder);
   const stamp = join(prefix, `stamp-${fingerprint([prefix, packages])}`);
   if (existsSync(stamp)) return;
-  await rm(prefix, { recursive: true, force: true });
-  const flags = ['--yes', '--quiet', `--prefix=${prefix}`, '--override-channels', '--channel=conda-forge'];
-  await step(`Fetching ${name}`, () => run(['micromamba', 'create', ...flags, ...packages]));
+  await step(`Fetching ${name}`, () => installConda(prefix, packages));
   await writeFile(stamp, '');
 }
 
@@ -64,7 +63,7 @@ await main(async () => {
     CLIENTS,
     (missing) => `The tests need more programs: sudo apt-get install ${missing.join(' ')}`,
   );
-  await installFromConda('Python', 'office-python', PYTHON_PACKAGES);
-  await installFromConda('Icarus Verilog', 'icarus', ICARUS_PACKAGES);
+  await installOnce('Python', 'office-python', PYTHON_PACKAGES);
+  await installOnce('Icarus Verilog', 'icarus', ICARUS_PACKAGES);
   await unpackRegistryServer();
 });

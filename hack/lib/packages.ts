@@ -3,7 +3,7 @@ import { step } from './progress.ts';
 import { locate, run, succeeds } from './run.ts';
 
 /** Debian packages, each with the program or file that shows it is there, whoever supplied it. */
-export type Packages = Record<string, string>;
+type Packages = Record<string, string>;
 
 /** Installs what is missing. Where it cannot, it throws the advice. */
 export async function installPackages(

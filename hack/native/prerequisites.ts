@@ -1,6 +1,7 @@
-import { copyFile, mkdtempDisposable, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { KUBERNETES_VERSION } from '../cluster/provider.ts';
+import { installConda } from '../lib/conda.ts';
 import { readIfPresent } from '../lib/files.ts';
 import { installPackages } from '../lib/packages.ts';
 import { STATE } from '../lib/paths.ts';
@@ -48,9 +49,7 @@ export async function installNodeTools(): Promise<void> {
   const wanted = [...CONDA_PACKAGES, DEBIAN_SUITE].join(' ');
   if ((await readIfPresent(stamp)) === wanted) return;
   await step(`Fetching Kubernetes ${KUBERNETES_VERSION} and etcd`, async () => {
-    await rm(NODE_TOOLS, { recursive: true, force: true });
-    const source = ['--override-channels', '--channel=conda-forge'];
-    await run(['micromamba', 'create', '--yes', `--prefix=${NODE_TOOLS}`, ...source, ...CONDA_PACKAGES]);
+    await installConda(NODE_TOOLS, CONDA_PACKAGES);
     // conda-forge has only etcd 3.4, on which watches of a quiet resource fail.
     await using unpacked = await mkdtempDisposable(join(STATE, 'etcd-'));
     await run(['mmdebstrap', '--variant=extract', '--include=etcd-server', DEBIAN_SUITE, unpacked.path]);

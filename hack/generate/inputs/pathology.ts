@@ -1,8 +1,11 @@
 // A month's pathology requests for 30 made-up patients, and the practice's logo.
+// It stands in for a GDPval task's input: the same names, columns, size and untidiness, and none of the data.
 import ExcelJS from 'exceljs';
 import { PDFDocument, rgb, StandardFonts } from 'pdf-lib';
 import { seededRandom } from '../../../graders/random.ts';
-import { workbookBytes } from './bytes.ts';
+import { type Generated, workbookBytes } from './bytes.ts';
+
+const FOLDER = 'tasks/medsec-pathology-forms/visible/reference_files';
 
 const HEADINGS = [
   'Lab Name ',
@@ -23,7 +26,7 @@ const FIRST_NAMES = 'Alfa Bravo Delta Echo Foxtrot Golf Hotel Kilo Lima Quebec T
 const LAST_NAMES = 'Testcase Placeholder Mockname Dummyrow Fictive Standin Madeup'.split(' ');
 const REQUEST_DAYS = [2, 9, 16, 23, 30];
 
-export async function orderList(): Promise<Buffer> {
+async function orderList(): Promise<Buffer> {
   const random = seededRandom(2025);
   const untidy = (text = ''): string => (random(2) === 0 ? `${text} ` : text);
   const workbook = new ExcelJS.Workbook();
@@ -54,7 +57,7 @@ export async function orderList(): Promise<Buffer> {
   return workbookBytes(workbook);
 }
 
-export async function logo(): Promise<Buffer> {
+async function logo(): Promise<Buffer> {
   const document = await PDFDocument.create({ updateMetadata: false });
   const font = await document.embedFont(StandardFonts.HelveticaBold);
   const page = document.addPage([460, 154]);
@@ -62,4 +65,11 @@ export async function logo(): Promise<Buffer> {
   page.drawCircle({ x: 58, y: 77, size: 26, borderColor: color, borderWidth: 9 });
   page.drawText('EXAMPLE ONCOLOGY', { x: 104, y: 66, size: 30, font, color });
   return Buffer.from(await document.save({ useObjectStreams: false }));
+}
+
+export async function pathologyInputs(): Promise<Generated> {
+  return new Map([
+    [`${FOLDER}/July 2025 - Bulk Form Needed.xlsx`, await orderList()],
+    [`${FOLDER}/REACH LOGO.pdf`, await logo()],
+  ]);
 }

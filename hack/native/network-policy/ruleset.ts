@@ -1,7 +1,7 @@
 // Turns NetworkPolicies into an nftables script.
+import { selects } from '../../../operator/api/selector.ts';
 import { POD_CIDR } from '../layout.ts';
 import type { Endpoint, Network, Peer, Policy, Port } from './model.ts';
-import { selects } from '../../../operator/api/selector.ts';
 
 /** Set to "true" on a namespace, it plays a cluster that accepts policies and ignores them. */
 export const IGNORE_POLICIES = 'local.rollyard.dev/ignore-network-policies';
@@ -76,24 +76,17 @@ function allowances(network: Network, direction: Direction): Alternatives {
     const { namespace } = policy.metadata;
     const selected = select(network, namespace, { podSelector: policy.spec.podSelector });
     for (const endpoint of selected) open.delete(endpoint);
-    return direction.rulesOf(policy).flatMap(({ peers, ports }) =>
-      allOf(
-        oneOf(
-          direction.own,
-          selected.map(({ ip }) => ip),
+    return direction
+      .rulesOf(policy)
+      .flatMap(({ peers, ports }) =>
+        allOf(
+          addressOf(direction.own, selected),
+          peers?.length ? peers.flatMap((peer) => matchPeer(network, namespace, peer, direction.peer)) : ANY,
+          ports?.length ? ports.flatMap((port) => matchPort(network, port)) : ANY,
         ),
-        peers?.length ? peers.flatMap((peer) => matchPeer(network, namespace, peer, direction.peer)) : ANY,
-        ports?.length ? ports.flatMap((port) => matchPort(network, port)) : ANY,
-      ),
-    );
+      );
   });
-  return [
-    ...oneOf(
-      direction.own,
-      [...open].map(({ ip }) => ip),
-    ),
-    ...allowed,
-  ];
+  return [...addressOf(direction.own, [...open]), ...allowed];
 }
 
 function enforcedPolicies({ policies, namespaces }: Network, { type }: Direction): Policy[] {
@@ -121,11 +114,7 @@ function select(
 }
 
 function matchPeer(network: Network, home: string, peer: Peer, field: AddressField): Alternatives {
-  if (!peer.ipBlock)
-    return oneOf(
-      field,
-      select(network, home, peer).map(({ ip }) => ip),
-    );
+  if (!peer.ipBlock) return addressOf(field, select(network, home, peer));
   const { cidr, except = [] } = peer.ipBlock;
   const isIPv6 = cidr.includes(':');
   return isIPv6 ? [] : allOf([`${field} ${cidr}`], ...except.map((hole) => [`${field} != ${hole}`]));
@@ -143,6 +132,11 @@ function matchPort({ endpoints }: Network, { protocol, port, endPort }: Port): A
       .map(({ containerPort }) => `${ip} . ${containerPort}`),
   );
   return oneOf(`ip daddr . ${transport} dport`, destinations);
+}
+
+function addressOf(field: AddressField, endpoints: Endpoint[]): Alternatives {
+  const addresses = endpoints.map(({ ip }) => ip);
+  return oneOf(field, addresses);
 }
 
 function oneOf(field: string, values: string[]): Alternatives {

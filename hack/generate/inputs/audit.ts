@@ -1,7 +1,10 @@
 // A made-up bank's risk indicators for two quarters. Integer arithmetic keeps them the same on every machine.
+// It stands in for a GDPval task's input: the same names, columns, size and untidiness, and none of the data.
 import ExcelJS from 'exceljs';
 import { type Random, seededRandom } from '../../../graders/random.ts';
-import { workbookBytes } from './bytes.ts';
+import { type Generated, workbookBytes } from './bytes.ts';
+
+const FOLDER = 'tasks/acct-afc-audit-sampling/visible/reference_files';
 
 const HEADINGS = [
   'No',
@@ -58,7 +61,7 @@ const INDICATORS: readonly [name: string, digits: number, idle: number][] = [
   ['Shell company accounts', 2, 40],
 ];
 
-export async function population(): Promise<Buffer> {
+async function population(): Promise<Buffer> {
   const random = seededRandom(2024);
   const workbook = new ExcelJS.Workbook();
   const sheet = workbook.addWorksheet('Sheet1');
@@ -94,4 +97,8 @@ function quarters(random: Random, mostDigits: number): [q3: number, q2: number] 
   if (kind < 10) return [0, q2];
   const perMille = kind < 40 ? 300 + random(2200) : 860 + random(280);
   return [Math.round((q2 / 1000) * perMille), q2];
+}
+
+export async function auditInputs(): Promise<Generated> {
+  return new Map([[`${FOLDER}/Population v2.xlsx`, await population()]]);
 }
