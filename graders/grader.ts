@@ -88,8 +88,8 @@ export interface Grader {
   needs: readonly (Capability | 'sandbox' | 'script')[];
   /** What `grader.options` may say. Editors get it, and `rollyard sync` finds the line of a mistake by it. */
   optionsSchema: z.ZodType;
-  /** Throws for the mistakes that show without running any of the Task's code. `rollyard sync` calls it. */
-  vet(material: Material): void;
+  /** Throws for any other mistake that shows without running the Task's code. `rollyard sync` calls it. */
+  vet?(material: Material): void;
   /** Runs once, in each pod that meets the needs, when its endpoints answer. It takes the slow parts out of `setup`. */
   warmUp?(): void | Promise<void>;
   /** Runs while a client waits for Ready. Throws a `Fault` if the Task cannot be graded. */

@@ -19,7 +19,6 @@ const PAGE_FILE = '.page';
 export const scriptGrader: Grader = {
   needs: ['script'],
   optionsSchema: scriptOptionsSchema,
-  vet: ({ options }) => void parseOptions(scriptOptionsSchema, options),
   setup,
 };
 

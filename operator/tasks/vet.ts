@@ -27,7 +27,7 @@ export async function vet(folder: TaskFolder): Promise<void> {
 
   const hidden = await contentsOf(holdsHiddenFiles(GRADERS.get(name)) ? files.hidden : []);
   try {
-    graderNamed(name).vet({ options, args: settings.args ?? {}, hidden });
+    graderNamed(name).vet?.({ options, args: settings.args ?? {}, hidden });
   } catch (error) {
     const placed = messageOf(error)
       .split('\n')
