@@ -37,7 +37,7 @@ test.each([
   ['verilog', 'mine', /is there already/],
   ['verilog', 'mine/notes', /is there already/],
   ['verilog', 'My Task', /named after its folder/],
-  ['../tasks', 'new', /no kind "..\/tasks". The kinds: browser, office, .*verilog/],
+  ['../tasks', 'new', /no kind "..\/tasks". The kinds: .*office, .*verilog/],
 ])('init %s %s is refused, and writes nothing', async (kind, name, message) => {
   const root = folderWith({ 'mine/notes': 'kept' });
   await expect(scaffold('templates', kind, join(root, name))).rejects.toThrow(message);
