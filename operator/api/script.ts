@@ -34,7 +34,7 @@ export const scriptOptionsSchema = z.strictObject({
     .optional()
     .describe('In a browser Environment: the address that is open when the agent begins.'),
 });
-type ScriptOptions = z.infer<typeof scriptOptionsSchema>;
+export type ScriptOptions = z.infer<typeof scriptOptionsSchema>;
 
 /** Undefined for another grader's Task. Mistakes in the options are for the grader to name. */
 export function scriptOf({ grader }: Pick<TaskSpec, 'grader'>): Partial<ScriptOptions> | undefined {
