@@ -21,6 +21,11 @@ export interface Permission {
   subresource?: 'tunnels' | 'blobs';
 }
 
+/** Such as "create rollouts/tunnels". */
+export function inWords({ verb, resource, subresource }: Omit<Permission, 'namespace'>): string {
+  return `${verb} ${resource}${subresource ? `/${subresource}` : ''}`;
+}
+
 type Review = 'allowed' | 'forbidden' | 'unknown';
 
 function grantAllows({ reads, writes }: Grant, owner: BlobOwner, verb: Permission['verb']): boolean {
@@ -84,10 +89,9 @@ export class Access {
 
   async require(token: string, permission: Permission): Promise<void> {
     if (await this.allows(token, permission)) return;
-    const { verb, resource, subresource, namespace } = permission;
     throw new HttpError(
       403,
-      `This identity may not ${verb} ${resource}${subresource ? `/${subresource}` : ''} in namespace "${namespace}".`,
+      `This identity may not ${inWords(permission)} in namespace "${permission.namespace}".`,
     );
   }
 

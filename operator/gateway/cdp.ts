@@ -19,7 +19,7 @@ const CHROMIUM = `127.0.0.1:${LOOPBACK_PORTS.cdp}`;
 const MAX_REPLY_BYTES = 3 * MiB;
 /** For each Rollout. */
 const MAX_UNREAD_REPLIES = 6;
-/** All that Chromium has. */
+/** The statuses with which Chromium refuses. Any other is not passed on. */
 const REFUSALS = [404, 405, 500];
 const ASK_MS = 10_000;
 const ROUTE = cdpPath({ namespace: ':namespace', name: ':name' });
@@ -85,11 +85,8 @@ export function serveCdp(app: FastifyInstance, admit: Admit): void {
     let path = new URL(request.url, 'http://gateway').pathname.slice(cdpPath(name).length);
     // The Rollout's own address stands for the browser, whose id changes when it restarts.
     if (path === '') {
-      const version = JSON.parse(await ask(await dial('cdp'), 'GET', '/json/version')) as Record<
-        string,
-        string
-      >;
-      path = new URL(version.webSocketDebuggerUrl ?? '').pathname;
+      const version = await ask(await dial('cdp'), 'GET', '/json/version');
+      path = new URL((JSON.parse(version) as { webSocketDebuggerUrl: string }).webSocketDebuggerUrl).pathname;
     }
 
     const pod = await dial('cdp');

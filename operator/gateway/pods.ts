@@ -32,14 +32,15 @@ export class Pods {
 
   /** Whether a caller may be an agent, calling from its own shell. */
   isInRollout(socket: Socket): boolean {
-    return this.#runningByAddress.get(addressOf(socket)).length > 0;
+    return this.#runningByAddress.count(addressOf(socket)) > 0;
   }
 
   /** Whether a caller is a container agent. */
   isAgentPod(socket: Socket): boolean {
-    return this.#agentsByAddress.get(addressOf(socket)).length > 0;
+    return this.#agentsByAddress.count(addressOf(socket)) > 0;
   }
 
+  /** If patient, it gives a Rollout that is unknown or Pending a moment to become Ready. */
   async find(name: ObjectName, isPatient = true): Promise<Rollout | undefined> {
     if (!isPatient) return this.#rollouts.get(keyOf(name));
     return this.#rollouts.until(keyOf(name), ({ status }) => status.phase !== 'Pending', CATCH_UP_MS);
@@ -70,6 +71,13 @@ export class Pods {
         .end();
     });
   }
+}
+
+/** Closes a tunnel once its caller has gone, which may have happened during the dial. */
+export function endingWith(caller: Socket, tunnel: Socket): Socket {
+  if (caller.destroyed) tunnel.destroy();
+  caller.once('close', () => tunnel.destroySoon());
+  return tunnel;
 }
 
 function addressOf({ remoteAddress = '' }: Socket): string {

@@ -1,6 +1,6 @@
 // What the gateway's HTTP routes read from a request, and who may make it.
 import type { Socket } from 'node:net';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import * as z from 'zod';
 import type { Capability } from '../api/environment.ts';
 import { objectName } from '../api/fields.ts';
@@ -29,11 +29,26 @@ export function tokenOf(request: FastifyRequest): string {
   return tokenIn(request.raw);
 }
 
+/** Aborts if the caller leaves before it has its answer. */
+export function hangUpOf({ raw }: FastifyReply): AbortSignal {
+  const hangUp = new AbortController();
+  const abort = (): void => {
+    if (!raw.writableEnded) hangUp.abort(new HttpError(400, 'The caller hung up.'));
+  };
+  if (raw.destroyed) abort();
+  raw.once('close', abort);
+  return hangUp.signal;
+}
+
 /** A right in the namespace of a request's path. With `orAgent`, the token of the Rollout in that path will do too. */
 export type Need = Omit<Permission, 'namespace'> & { orAgent?: boolean };
 export type Caller = 'agent' | 'user';
 
 export const TO_ACT: Need = { verb: 'create', resource: 'rollouts', subresource: 'tunnels', orAgent: true };
+export const TO_START: Need = { verb: 'create', resource: 'rollouts' };
+export const TO_END: Need = { verb: 'patch', resource: 'rollouts' };
+/** An agent may submit. It may not cancel, or it could escape a bad score. */
+export const TO_SUBMIT: Need = { ...TO_END, orAgent: true };
 const TO_WATCH: Need = { ...TO_ACT, verb: 'get' };
 
 export async function authorize(

@@ -17,7 +17,7 @@ import {
 import { isOpen, type Rollout } from '../api/rollout.ts';
 import { splice } from '../api/streams.ts';
 import { isTokenOf } from './access.ts';
-import type { Pods } from './pods.ts';
+import { endingWith, type Pods } from './pods.ts';
 
 /** Long enough for a person to fill in a viewer's dialog. */
 const LOGIN_GRACE_MS = 60_000;
@@ -77,9 +77,7 @@ export function rfbServer(pods: Pods, log: Logger): Server {
 
   async function reachScreen(rollout: Rollout, socket: Socket): Promise<Socket> {
     try {
-      const tunnel = await pods.dial(rollout, 'rfb');
-      if (socket.destroyed) tunnel.destroy();
-      socket.once('close', () => tunnel.destroySoon());
+      const tunnel = endingWith(socket, await pods.dial(rollout, 'rfb'));
       await enterWithoutLogin(new Peer(tunnel));
       return tunnel;
     } catch (err) {

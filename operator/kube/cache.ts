@@ -5,7 +5,7 @@ import { NAMESPACES } from './resources.ts';
 import { watch, type WatchOptions } from './watch.ts';
 
 /** Hears of each change, with the object's last state if it is gone. */
-export type Listener<T> = (object: T, change: 'present' | 'gone', former?: T) => void;
+type Listener<T> = (object: T, change: 'present' | 'gone', former?: T) => void;
 
 /** The objects of one kind, kept current by watches. It lags, so absence here proves nothing. */
 export class Cache<T extends KubeObject> {
@@ -80,8 +80,11 @@ export class Cache<T extends KubeObject> {
     const key = keyOf(object.metadata);
     const known = this.#objects.get(key);
     if (known && versionOf(known) >= versionOf(object)) return;
+    // The reply to a creation can come before the watch has told of its namesake's deletion.
+    if (known && known.metadata.uid !== object.metadata.uid) this.#remove(known);
+    const former = this.#objects.get(key);
     this.#objects.set(key, object);
-    for (const listener of this.#listeners) listener(object, 'present', known);
+    for (const listener of this.#listeners) listener(object, 'present', former);
   }
 
   #remove(object: T): void {

@@ -3,7 +3,7 @@ import type { ObjectName } from '../api/meta.ts';
 import type { Kube } from './client.ts';
 import { LEASES, type Lease } from './resources.ts';
 
-export interface Candidate {
+interface Candidate {
   lease: ObjectName;
   identity: string;
   durationMs: number;

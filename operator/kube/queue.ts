@@ -14,7 +14,7 @@ export function restAfter(objects: number): number {
 
 export type Next = 'done' | { afterMs: number };
 
-export interface QueueOptions {
+interface QueueOptions {
   concurrency: number;
   /** Works from present state. A rejection is retried, with backoff. */
   reconcile(key: string): Promise<Next>;

@@ -10,7 +10,7 @@ const WATCH_SECONDS = 75;
 const SILENCE_MS = 90_000;
 const MAX_BACKOFF_MS = 5_000;
 
-export type Change<T> =
+type Change<T> =
   | { type: 'LISTED'; objects: T[]; resourceVersion: string }
   | { type: 'ADDED' | 'MODIFIED' | 'DELETED'; object: T };
 

@@ -23,7 +23,7 @@ export interface AssistantMessage {
 export type Message =
   { role: 'user'; content: Content[] } | AssistantMessage | { role: 'tool'; results: ToolResult[] };
 
-export type JsonSchema = Record<string, unknown>;
+type JsonSchema = Record<string, unknown>;
 
 export interface ToolDescription {
   name: string;

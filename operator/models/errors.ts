@@ -2,7 +2,7 @@
 import { messageOf } from '../api/http.ts';
 
 /** `passing` is worth asking again. `tooLong` and `refused` concern the conversation, `lasting` the set-up, and `invalid` either. */
-export type ErrorKind = 'passing' | 'tooLong' | 'refused' | 'invalid' | 'lasting';
+type ErrorKind = 'passing' | 'tooLong' | 'refused' | 'invalid' | 'lasting';
 
 export class ModelError extends Error {
   readonly kind: ErrorKind;

@@ -7,7 +7,7 @@ import { taskDigest, TASKS, type Task, type WrongAnswer } from '../api/task.ts';
 import type { Gateway } from '../client/gateway.ts';
 import { CommandFailed, copyToWorkspace, logIn, runInWorkspace } from '../tools/ssh/connection.ts';
 import type { Kube } from '../kube/client.ts';
-import { inBrowser, playBuiltInApp } from './browser-agent.ts';
+import { inBrowser, playBuiltInApp } from './browser/agent.ts';
 import { follow, STEPS_FILE, stepsIn } from './browser/steps.ts';
 
 type Work = Pick<WrongAnswer, 'files' | 'run' | 'answer'> & { title: string };

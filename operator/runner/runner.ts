@@ -1,7 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { AgentStatus, ModelAgent } from '../api/agent.ts';
 import { MiB } from '../api/limits.ts';
@@ -15,16 +12,15 @@ import { Cache } from '../kube/cache.ts';
 import type { Kube } from '../kube/client.ts';
 import { isOvertaken } from '../kube/errors.ts';
 import { WorkQueue, type Next } from '../kube/queue.ts';
-import { PODS } from '../kube/resources.ts';
 import { writeStatus } from '../kube/status.ts';
 import { loggingFailures } from '../kube/watch.ts';
 import { act } from './agents.ts';
 import { metrics } from './metrics.ts';
 import { runEpisode } from './model/episode.ts';
 import { providerFor } from './model/provider.ts';
+import { ROLL_CALL_MS, Roster } from './roster.ts';
 import { turnAt } from './turn.ts';
 
-const LOOK_AGAIN_MS = 2_000;
 /** Runners race for each Rollout, and a busy one gives the others a head start. */
 const HANDICAP_MS_PER_EPISODE = 0.25;
 
@@ -47,9 +43,7 @@ export class Runner {
   readonly #gateway: Gateway;
   readonly #log: Logger;
   readonly #cache: Cache<Rollout>;
-  readonly #podIsRunning: LRUCache<string, boolean>;
-  /** A restarted container keeps its pod's name, but none of its conversations. */
-  readonly #identity = `${hostname()}/${randomUUID().slice(0, 8)}`;
+  readonly #roster: Roster;
   /** By UID, for as long as the Rollout waits, so that a failed write never runs a model again. */
   readonly #episodes = new Map<string, { cutOff: AbortController; ending: Promise<Ending> }>();
   #busy = 0;
@@ -60,12 +54,7 @@ export class Runner {
     this.#gateway = gateway;
     this.#log = log;
     this.#cache = new Cache(kube, ROLLOUTS, inEachNamespace(settings));
-    this.#podIsRunning = new LRUCache({
-      max: 1_000,
-      ttl: LOOK_AGAIN_MS,
-      fetchMethod: async (name) =>
-        (await kube.get(PODS, { namespace: settings.namespace, name }))?.status?.phase === 'Running',
-    });
+    this.#roster = new Roster(kube, settings.namespace);
   }
 
   async start(): Promise<void> {
@@ -91,18 +80,23 @@ export class Runner {
   async drain(): Promise<void> {
     this.#isDraining = true;
     const isOurs = (rollout: Rollout): boolean =>
-      needsRunner(rollout) && rollout.status.agent?.runner === this.#identity;
+      needsRunner(rollout) && rollout.status.agent?.runner === this.#roster.identity;
     while (this.#busy > 0 || this.#cache.values().some(isOurs)) await sleep(200);
   }
 
   async #reconcile(key: string): Promise<Next> {
     const rollout = this.#cache.get(key);
     if (!needsRunner(rollout)) return 'done';
-    const isHolderAlive = await this.#isAlive(rollout.status.agent?.runner);
-    const turn = turnAt({ rollout, identity: this.#identity, isDraining: this.#isDraining, isHolderAlive });
+    const isHolderAlive = await this.#roster.isLivingPeer(rollout.status.agent?.runner);
+    const turn = turnAt({
+      rollout,
+      identity: this.#roster.identity,
+      isDraining: this.#isDraining,
+      isHolderAlive,
+    });
     switch (turn.kind) {
       case 'leave':
-        return { afterMs: LOOK_AGAIN_MS };
+        return { afterMs: ROLL_CALL_MS };
       case 'lost':
         return this.#signOff(rollout, { fault: new Fault('RunnerLost', turn.message) });
       case 'claim':
@@ -114,11 +108,6 @@ export class Runner {
     }
   }
 
-  async #isAlive(runner = this.#identity): Promise<boolean> {
-    const [pod = ''] = runner.split('/');
-    return pod !== hostname() && (await this.#podIsRunning.fetch(pod)) === true;
-  }
-
   async #whileBusy<T>(work: () => Promise<T>): Promise<T> {
     metrics.episodes.set(++this.#busy);
     return work().finally(() => metrics.episodes.set(--this.#busy));
@@ -127,7 +116,7 @@ export class Runner {
   /** The version check lets one runner win. */
   async #claim(rollout: Rollout): Promise<void> {
     await sleep(this.#busy * HANDICAP_MS_PER_EPISODE);
-    const claim = { agent: { runner: this.#identity, startedAt: new Date().toISOString() } };
+    const claim = { agent: { runner: this.#roster.identity, startedAt: new Date().toISOString() } };
     if (this.#cache.get(keyOf(rollout.metadata)) === rollout)
       this.#cache.record(await writeStatus(this.#kube, ROLLOUTS, rollout, claim));
   }
@@ -139,6 +128,7 @@ export class Runner {
   }
 
   async #begin(rollout: Rollout, agent: ModelAgent): Promise<Ending> {
+    // The episode has been run and recorded, and only its submit is missing.
     if (rollout.status.agent?.stop) return {};
     const provider = await providerFor(agent, rollout.metadata.namespace, this.#kube);
     const latest = this.#stillWaiting(rollout);

@@ -1,7 +1,7 @@
 // Which of several runners runs an agent.
 import { isOpen, type Rollout } from '../api/rollout.ts';
 
-export interface Observed {
+interface Observed {
   rollout: Rollout;
   identity: string;
   isDraining: boolean;
@@ -9,7 +9,7 @@ export interface Observed {
   isHolderAlive: boolean;
 }
 
-export type Turn = { kind: 'work' | 'claim' | 'leave' } | { kind: 'lost'; message: string };
+type Turn = { kind: 'work' | 'claim' | 'leave' } | { kind: 'lost'; message: string };
 
 export function turnAt({ rollout, identity, isDraining, isHolderAlive }: Observed): Turn {
   const { model, none } = rollout.spec.agent ?? {};

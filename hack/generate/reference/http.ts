@@ -1,7 +1,7 @@
 import fastify from 'fastify';
 import { OPENAPI_PATH } from '../../../operator/api/gateway.ts';
-import type { Cluster } from '../../../operator/gateway/api/context.ts';
 import { serveApi } from '../../../operator/gateway/api/index.ts';
+import type { Cluster } from '../../../operator/gateway/cluster.ts';
 import { code, page, propertiesOf, shownDefault, table, typeOf, type Schema } from './markdown.ts';
 
 type Content = Record<string, { schema: Schema }>;

@@ -42,7 +42,7 @@ export function egressPolicy(agent: ContainerAgent, namespace: string): Manifest
   };
 }
 
-export interface Surroundings {
+interface Surroundings {
   environment: Environment;
   token: string;
   /** Any image that has a shell, and that the node has already. */

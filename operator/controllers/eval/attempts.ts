@@ -47,7 +47,7 @@ export function rolloutFor(evaluation: Eval, ledger: Ledger, { slot, number }: T
   return { apiVersion: API_VERSION, kind: 'Rollout', metadata, spec };
 }
 
-export interface Ended extends Try {
+interface Ended extends Try {
   /** Finished, or as it last stood before it was deleted. */
   rollout: Rollout;
   usage: Usage;

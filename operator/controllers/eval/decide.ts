@@ -19,7 +19,7 @@ export interface Observed {
   children: readonly Child[];
 }
 
-export interface Moves {
+interface Moves {
   /** They have ended, and belong in the ledger. */
   record: Child[];
   /** They are in the ledger, or went before any agent saw them. */

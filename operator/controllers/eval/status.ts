@@ -24,7 +24,7 @@ export function phaseStatus(
   };
 }
 
-export interface Progress {
+interface Progress {
   ledger: Ledger;
   running: number;
   /** Why Rollouts are waiting, if they are. */

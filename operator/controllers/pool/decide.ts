@@ -33,7 +33,7 @@ export interface Observed {
   isOutranked?: boolean;
 }
 
-export interface Plan {
+interface Plan {
   create: number;
   retire: Spare[];
 }

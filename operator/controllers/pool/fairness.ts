@@ -10,7 +10,7 @@ export interface Waiter {
 }
 
 /** What an Eval has had. */
-export interface Standing {
+interface Standing {
   pods: number;
   servedAtMs: number;
 }

@@ -55,7 +55,7 @@ export function assign(world: World, rollout: Rollout, pod: Pod, terms: Terms): 
   return world.sidecars.order(pod, { kind: 'assign', assignment });
 }
 
-export interface Staged {
+interface Staged {
   rollout: Rollout;
   pod: Pod;
   terms: Terms;

@@ -20,7 +20,7 @@ export interface Terms {
   gradingTimeoutSeconds: number;
 }
 
-export interface Objection {
+interface Objection {
   reason: FaultReason;
   message: string;
 }

@@ -3,7 +3,7 @@ import type { ObjectName } from '../../api/meta.ts';
 import { isOpen, requireOpen, type Rollout } from '../../api/rollout.ts';
 import { Endpoints } from '../../client/endpoints.ts';
 import { unlessLost } from '../../client/grade.ts';
-import { type Cluster } from './context.ts';
+import type { Cluster } from '../cluster.ts';
 
 /** The gateway's own connections to each Rollout that is driven over HTTP. They last as long as it is open. */
 export class Attachments {

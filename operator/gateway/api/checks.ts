@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { messageOf } from '../../api/http.ts';
+import type { Ruling } from '../../api/judge.ts';
 import type { Judge } from '../judge/judge.ts';
-import { inNamespace } from '../requests.ts';
-import { hangUpOf, NAMESPACE, type Api } from './context.ts';
+import { hangUpOf, inNamespace, TO_START } from '../requests.ts';
+import { NAMESPACE, type Api } from './context.ts';
 
 const QUESTION = {
   criterion: 'Is it a greeting?',
@@ -17,12 +18,17 @@ const judgeCheck = z.object({
   problem: z.string().optional().describe('Why it gave no opinion.'),
 });
 
+function problemIn(ruling: Ruling): string | undefined {
+  if (ruling.kind === 'opinion') return undefined;
+  return ruling.kind === 'refusal' ? 'It refused to answer.' : ruling.message;
+}
+
 /** For `rollyard doctor`. */
 export function serveJudgeCheck(api: Api, judge: Judge): void {
   api.post(
     `${NAMESPACE}/checks/judge`,
     {
-      config: { needs: { verb: 'create', resource: 'rollouts' } },
+      config: { needs: TO_START },
       schema: {
         operationId: 'checkJudge',
         summary: 'Ask the judge one short question',
@@ -35,15 +41,7 @@ export function serveJudgeCheck(api: Api, judge: Judge): void {
       if (model === '') return { model };
       const problem = await judge
         .rule({ ...QUESTION, model }, request.id, hangUpOf(reply))
-        .then(
-          (ruling) =>
-            ruling.kind === 'opinion'
-              ? undefined
-              : 'message' in ruling
-                ? ruling.message
-                : 'It refused to answer.',
-          messageOf,
-        );
+        .then(problemIn, messageOf);
       return { model, problem };
     },
   );

@@ -13,9 +13,10 @@ import {
   viewOfRollout,
 } from '../../api/views.ts';
 import type { Cache } from '../../kube/cache.ts';
+import type { Cluster } from '../cluster.ts';
 import { authorize, inNamespace, type Need } from '../requests.ts';
-import { NAMESPACE, streamed, type Api, type Cluster } from './context.ts';
-import { passes, rolloutFilter } from './lists.ts';
+import { NAMESPACE, streamed, type Api } from './context.ts';
+import { passes, rolloutFilter } from './rollout-filter.ts';
 
 const HEARTBEAT_MS = 15_000;
 /** A caller that falls this far behind is cut off, and must list again. */

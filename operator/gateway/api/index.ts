@@ -6,14 +6,17 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { OPENAPI_PATH } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { keyOf } from '../../api/meta.ts';
+import { inWords } from '../access.ts';
+import type { Cluster } from '../cluster.ts';
 import { Occupancy } from '../occupancy.ts';
 import { authorize, inNamespace, named, parsed, type Need } from '../requests.ts';
-import { serveActions, serveFiles } from './actions.ts';
+import { serveActions } from './actions.ts';
 import { Attachments } from './attachments.ts';
 import { serveJudgeCheck } from './checks.ts';
-import { NAMESPACE, type Api, type Cluster } from './context.ts';
+import { NAMESPACE, type Api } from './context.ts';
 import { answerTo, errorSchema } from '../../client/errors.ts';
 import { serveEvents } from './events.ts';
+import { serveFiles } from './files.ts';
 import { serveLifecycle } from './lifecycle.ts';
 import { serveLists } from './lists.ts';
 import { serveMcp } from './mcp.ts';
@@ -86,9 +89,8 @@ function guard(api: Api, cluster: Cluster): void {
   });
 }
 
-function describe({ verb, resource, subresource, orAgent }: Need): string {
-  const right = `${verb} ${[resource, subresource].filter(Boolean).join('/')}`;
-  return `Needs \`${right}\`${orAgent ? ", or the Rollout's own token" : ''}.`;
+function describe(need: Need): string {
+  return `Needs \`${inWords(need)}\`${need.orAgent ? ", or the Rollout's own token" : ''}.`;
 }
 
 /** Whatever its type, since `curl -d` calls a body a form. */

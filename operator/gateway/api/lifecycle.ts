@@ -10,9 +10,10 @@ import { isFinished, type Rollout } from '../../api/rollout.ts';
 import { rolloutView, viewOfRollout } from '../../api/views.ts';
 import { unlessLost } from '../../client/grade.ts';
 import { Rollouts } from '../../client/rollouts.ts';
-import { authorize, inNamespace, named } from '../requests.ts';
+import type { Cluster } from '../cluster.ts';
+import { authorize, hangUpOf, inNamespace, named, TO_END, TO_START, TO_SUBMIT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { hangUpOf, NAMESPACE, ROLLOUT, type Api, type Cluster } from './context.ts';
+import { NAMESPACE, ROLLOUT, type Api } from './context.ts';
 
 const REQUEST_DIGEST = `${GROUP}/request`;
 /** How often a wait looks whether its caller, and its Rollout, are still there. */
@@ -48,7 +49,7 @@ export function serveLifecycle(api: Api, cluster: Cluster, attachments: Attachme
   api.post(
     `${NAMESPACE}/rollouts`,
     {
-      config: { needs: { verb: 'create', resource: 'rollouts' } },
+      config: { needs: TO_START },
       schema: {
         operationId: 'start',
         summary: 'Start a Rollout, and answer when it is Ready',
@@ -104,7 +105,7 @@ export function serveLifecycle(api: Api, cluster: Cluster, attachments: Attachme
   api.post(
     `${ROLLOUT}/submit`,
     {
-      config: { needs: { verb: 'patch', resource: 'rollouts', orAgent: true } },
+      config: { needs: TO_SUBMIT },
       schema: {
         operationId: 'submit',
         summary: 'Submit, and answer with the grade',
@@ -129,11 +130,10 @@ export function serveLifecycle(api: Api, cluster: Cluster, attachments: Attachme
     },
   );
 
-  // Not for the agent, which could escape a bad score by it.
   api.post(
     `${ROLLOUT}/cancel`,
     {
-      config: { needs: { verb: 'patch', resource: 'rollouts' } },
+      config: { needs: TO_END },
       schema: {
         operationId: 'cancel',
         summary: 'End a Rollout without a reward',

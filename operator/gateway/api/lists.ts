@@ -1,10 +1,6 @@
 import * as z from 'zod';
-import { evalOf } from '../../api/eval.ts';
-import { objectName } from '../../api/fields.ts';
 import { notFound } from '../../api/http.ts';
 import { keyOf, type KubeObject } from '../../api/meta.ts';
-import { rolloutStatusSchema } from '../../api/rollout-status.ts';
-import type { Rollout } from '../../api/rollout.ts';
 import { TASKS } from '../../api/task.ts';
 import {
   environmentView,
@@ -17,61 +13,11 @@ import {
   viewOfTask,
 } from '../../api/views.ts';
 import type { Cache } from '../../kube/cache.ts';
+import type { Cluster } from '../cluster.ts';
 import { inNamespace, named, tokenOf } from '../requests.ts';
-import { NAMESPACE, type Api, type Cluster } from './context.ts';
-
-export const rolloutFilter = z.object({
-  task: objectName.optional().describe('Only attempts at this Task.'),
-  eval: objectName.optional().describe("Only this Eval's."),
-  phase: rolloutStatusSchema.shape.phase.optional().describe('Only those in this phase.'),
-  label: z
-    .string()
-    .regex(/^[^=]+=/, 'Expected KEY=VALUE')
-    .optional()
-    .describe('Only those with this KEY=VALUE.'),
-});
-
-export function passes(
-  rollout: Rollout,
-  { task, eval: evaluation, phase, label }: z.infer<typeof rolloutFilter>,
-): boolean {
-  const [key = '', value] = label?.split('=') ?? [];
-  return (
-    (!task || rollout.spec.task === task) &&
-    (!evaluation || evalOf(rollout)?.name === evaluation) &&
-    (!phase || rollout.status.phase === phase) &&
-    (!label || rollout.metadata.labels?.[key] === value)
-  );
-}
-
-const paging = z.strictObject({
-  limit: z.coerce.number().int().min(1).max(1000).default(100).describe('The most items in one answer.'),
-  cursor: z.string().max(128).optional().describe('The `next` of the answer before.'),
-});
-
-function pageOf<Item extends z.ZodType>(
-  item: Item,
-): z.ZodType<{ items: z.output<Item>[]; total: number; next?: string }> {
-  return z.object({
-    items: z.array(item).describe('The newest first.'),
-    total: z.int().describe('In all pages.'),
-    next: z.string().optional().describe('If there are more: the `cursor` for them.'),
-  });
-}
-
-/** The cursor is a place in the order, so nothing is skipped or repeated when objects come and go. */
-export function page<T extends KubeObject, View>(
-  objects: T[],
-  { limit, cursor }: z.infer<typeof paging>,
-  view: (object: T) => View,
-): { items: View[]; total: number; next?: string } {
-  const rest = objects
-    .map((object) => ({ object, place: `${object.metadata.creationTimestamp}/${object.metadata.name}` }))
-    .filter(({ place }) => cursor === undefined || place < cursor)
-    .sort((a, b) => (a.place < b.place ? 1 : -1));
-  const items = rest.slice(0, limit).map(({ object }) => view(object));
-  return { items, total: objects.length, next: rest.length > limit ? rest[limit - 1]?.place : undefined };
-}
+import { NAMESPACE, type Api } from './context.ts';
+import { page, pageOf, paging } from './paging.ts';
+import { passes, rolloutFilter } from './rollout-filter.ts';
 
 function within<T extends KubeObject>(cache: Cache<T>, namespace: string): T[] {
   return cache

@@ -1,9 +1,10 @@
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Rollouts } from '../../client/rollouts.ts';
 import { mcpServer } from '../../mcp/server.ts';
-import { authorize, named, TO_ACT } from '../requests.ts';
+import type { Cluster } from '../cluster.ts';
+import { authorize, hangUpOf, named, TO_ACT, TO_SUBMIT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { hangUpOf, ROLLOUT, type Api, type Cluster } from './context.ts';
+import { ROLLOUT, type Api } from './context.ts';
 import { passToOwner } from './peers.ts';
 
 /** Streamable HTTP, with no session: each request stands alone, so a client outlives any gateway. */
@@ -18,7 +19,7 @@ export function serveMcp(api: Api, cluster: Cluster, attachments: Attachments): 
       const { method, params, body } = request;
       const { rollout, endpoints } = await attachments.to(params);
       const submit = async (answer?: string): Promise<void> => {
-        await authorize(request, { verb: 'patch', resource: 'rollouts', orAgent: true }, cluster);
+        await authorize(request, TO_SUBMIT, cluster);
         await new Rollouts(cluster.kube, params.namespace).submitAsAgent(rollout, answer);
       };
       const handler = createMcpHandler(() =>

@@ -8,8 +8,8 @@ import { httpUrl } from '../../api/http.ts';
 import { keyOf } from '../../api/meta.ts';
 import { readyPodsIn, type ReadyPod } from '../../kube/endpoints.ts';
 import { endToEnd, forward } from '../../api/forward.ts';
+import type { Cluster } from '../cluster.ts';
 import { named, parsed } from '../requests.ts';
-import type { Cluster } from './context.ts';
 
 const PASSED_ON = 'rollyard-passed-on';
 

@@ -13,8 +13,9 @@ import { compare, type Side } from '../../results/comparison.ts';
 import { gridOf, gridSchema } from '../../results/grid.ts';
 import { readLedger, type Ledger, type Row } from '../../results/ledger.ts';
 import { tryOf } from '../../results/tries.ts';
+import type { Cluster } from '../cluster.ts';
 import { named } from '../requests.ts';
-import { NAMESPACE, type Api, type Cluster } from './context.ts';
+import { NAMESPACE, type Api } from './context.ts';
 
 const EVAL = `${NAMESPACE}/evals/:name`;
 

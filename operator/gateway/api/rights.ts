@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { inNamespace, TO_ACT, tokenOf, type Need } from '../requests.ts';
-import { NAMESPACE, type Api, type Cluster } from './context.ts';
+import type { Cluster } from '../cluster.ts';
+import { inNamespace, TO_ACT, TO_END, TO_START, tokenOf, type Need } from '../requests.ts';
+import { NAMESPACE, type Api } from './context.ts';
 
 const rightsSchema = z.object({
   start: z.boolean().describe('Start Rollouts.'),
@@ -24,11 +25,7 @@ export function serveRights(api: Api, { access }: Cluster): void {
     async (request) => {
       const may = ({ verb, resource, subresource }: Need): Promise<boolean> =>
         access.allows(tokenOf(request), { ...request.params, verb, resource, subresource });
-      const [start, act, end] = await Promise.all([
-        may({ verb: 'create', resource: 'rollouts' }),
-        may(TO_ACT),
-        may({ verb: 'patch', resource: 'rollouts' }),
-      ]);
+      const [start, act, end] = await Promise.all([may(TO_START), may(TO_ACT), may(TO_END)]);
       return { start, act, end };
     },
   );

@@ -5,9 +5,10 @@ import { digest, objectName } from '../../api/fields.ts';
 import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { MAX_PATH_LENGTH } from '../../api/limits.ts';
+import type { Cluster } from '../cluster.ts';
 import { Occupancy } from '../occupancy.ts';
 import { inNamespace } from '../requests.ts';
-import { NAMESPACE, streamed, type Api, type Cluster } from './context.ts';
+import { NAMESPACE, streamed, type Api } from './context.ts';
 
 const SUBMISSION = `${NAMESPACE}/rollouts/:uid/submissions/:digest`;
 /** Each holds a whole submission in memory. */

@@ -9,9 +9,10 @@ import * as z from 'zod';
 import { HttpError } from '../../api/http.ts';
 import { inMiB, KiB, MiB } from '../../api/limits.ts';
 import { logIn } from '../../tools/ssh/connection.ts';
+import type { Cluster } from '../cluster.ts';
 import { named, parsed, TO_ACT } from '../requests.ts';
 import type { Attachments } from './attachments.ts';
-import { ROLLOUT, type Api, type Cluster } from './context.ts';
+import { ROLLOUT, type Api } from './context.ts';
 
 /** A browser reads its socket however far behind the page is, so the page says what it has drawn. */
 export const MAX_UNDRAWN_BYTES = 128 * KiB;

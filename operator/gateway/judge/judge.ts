@@ -19,7 +19,7 @@ const MISCONFIGURED = 424;
 const WAY_OUT = 'Or grade by the checks alone, with --no-judge (spec.judge: none).';
 
 /** Undefined if the provider's Secret, or the key in it, is missing. */
-export type ReadKey = (provider: string) => Promise<string | undefined>;
+type ReadKey = (provider: string) => Promise<string | undefined>;
 
 /** Holds the providers' keys, and puts sidecars' questions to their models. */
 export class Judge {
@@ -68,7 +68,7 @@ export class Judge {
       return stop === 'done' ? rulingIn(withoutKey(message.text, provider)) : { kind: 'refusal' };
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      // Servers have many words for it. Any other cause remains when the question is short.
+      // Servers have many words for "too long". If the cause was another, a shorter question fails too.
       if (error.kind === 'tooLong' || error.kind === 'invalid')
         return { kind: 'tooLong', message: error.message };
       if (error.kind === 'refused') return { kind: 'refusal' };

@@ -2,8 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import * as z from 'zod';
 import { JUDGE_PATH, questionSchema } from '../../api/judge.ts';
 import type { Access } from '../access.ts';
-import { hangUpOf } from '../api/context.ts';
-import { parsed, tokenOf } from '../requests.ts';
+import { hangUpOf, parsed, tokenOf } from '../requests.ts';
 import type { Judge } from './judge.ts';
 
 const choiceSchema = z.object({ model: z.string().optional() });

@@ -3,7 +3,7 @@ import type { Rollout } from '../../api/rollout.ts';
 import { isTokenOf } from '../access.ts';
 
 /** `offered`: the client asks whether a key would do, and has yet to prove that it holds it. */
-export function judge(rollout: Rollout, attempt: AuthContext): 'proven' | 'offered' | 'wrong' {
+export function proofIn(attempt: AuthContext, rollout: Rollout): 'proven' | 'offered' | 'wrong' {
   if (attempt.method === 'password') return isTokenOf(rollout, attempt.password) ? 'proven' : 'wrong';
   if (attempt.method !== 'publickey') return 'wrong';
 

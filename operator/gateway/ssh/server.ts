@@ -5,8 +5,8 @@ import { rolloutOfLogin } from '../../api/gateway.ts';
 import { keyOf } from '../../api/meta.ts';
 import { isOpen } from '../../api/rollout.ts';
 import { logIn } from '../../tools/ssh/connection.ts';
-import type { Pods } from '../pods.ts';
-import { judge } from './credentials.ts';
+import { endingWith, type Pods } from '../pods.ts';
+import { proofIn } from './credentials.ts';
 import { relay } from './relay.ts';
 
 const LOGIN_GRACE_MS = 60_000;
@@ -20,13 +20,11 @@ Object.assign(ssh2.Server, { KEEPALIVE_CLIENT_INTERVAL: 0 });
 export function sshServer(hostKey: string, pods: Pods, log: Logger): Server {
   async function authenticate(client: Connection, socket: Socket, attempt: AuthContext): Promise<void> {
     const rollout = attempt.method === 'none' ? undefined : await pods.find(rolloutOfLogin(attempt.username));
-    const proof = rollout && isOpen(rollout) ? judge(rollout, attempt) : 'wrong';
+    const proof = rollout && isOpen(rollout) ? proofIn(attempt, rollout) : 'wrong';
     if (!rollout || proof === 'wrong') return attempt.reject(METHODS);
     if (proof === 'offered') return attempt.accept();
 
-    const tunnel = await pods.dial(rollout, 'ssh');
-    if (socket.destroyed) tunnel.destroy();
-    socket.once('close', () => tunnel.destroySoon());
+    const tunnel = endingWith(socket, await pods.dial(rollout, 'ssh'));
     await logIn(tunnel, (pod) => {
       relay(client, pod);
       attempt.accept();

@@ -17,7 +17,7 @@ const FIRST_PAUSE_MS = 3_600_000;
 const PAUSE_MS = 6 * 3_600_000;
 const REMOVALS_AT_ONCE = 16;
 
-export interface Collection {
+interface Collection {
   kube: Pick<Kube, 'list'>;
   store: Store;
   retentionDays: number;

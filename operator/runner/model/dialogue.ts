@@ -13,6 +13,7 @@ import { ModelError } from '../../models/errors.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { callTool, describeTool } from '../../tools/toolbox.ts';
 import { countReply } from '../metrics.ts';
+import { endingAtCutOff, endingOnError } from './ending.ts';
 import { Patience } from './patience.ts';
 import { imagesIn, REMOVED, SCREENSHOTS, trimScreenshots } from './screenshots.ts';
 import type { TraceWriter } from './trace.ts';
@@ -21,14 +22,8 @@ const CUT_SHORT = 'Your reply reached its length limit and was cut short. Go on 
 /** More would let one reply fill the runner's memory, or be refused when it is sent back. */
 const MAX_CALLS = 32;
 const TOO_MANY_CALLS = `Only the first ${MAX_CALLS} calls of a reply are run.`;
-const PROBE = {
-  system: '',
-  messages: [{ role: 'user' as const, content: said('Say yes.') }],
-  maxReplyTokens: 16,
-};
-const PROBE_MS = 5_000;
 
-export interface Setting {
+interface Setting {
   agent: ModelAgent;
   model: Model;
   tools: readonly Tool[];
@@ -166,29 +161,11 @@ export class Dialogue {
     return this.#askedAtMs === undefined ? 0 : Date.now() - this.#askedAtMs;
   }
 
-  /** Why an agent that was cut off did not get its time, if it did not. */
-  async #grievance(): Promise<Fault | undefined> {
-    const { model, clockMs, beganLate } = this.#setting;
-    if (beganLate) return new Fault('RunnerLost', 'The clock ran out, and the runner had begun late.');
-    const outage = this.#patience.grievance(clockMs);
-    if (outage || this.#waitedMs() <= clockMs / 2) return outage;
-    // A model that rambles is as silent as a provider that hangs, but only the second leaves a short question unanswered.
-    const isHanging = await model(PROBE, AbortSignal.timeout(PROBE_MS)).then(
-      () => false,
-      (error: ModelError) => error.kind === 'passing',
-    );
-    return isHanging
-      ? new Fault('ModelUnavailable', 'The provider was silent for over half of the clock.')
-      : undefined;
-  }
-
-  /** What the agent can bring about ends in a grade, and the rest in a fault. */
   async #endingOf(error: unknown): Promise<Stop | Fault> {
+    const { model, signal, clockMs, beganLate } = this.#setting;
     if (error instanceof Fault) return error;
-    if (this.#setting.signal.aborted) return (await this.#grievance()) ?? 'CutOff';
-    if (!(error instanceof ModelError)) return new Fault('AgentError', String(error));
-    const hasActed = this.#usage.steps > 0;
-    if (hasActed && error.kind === 'tooLong') return 'ContextFull';
-    return hasActed && error.kind === 'refused' ? 'Refused' : new Fault('ModelRejected', error.message);
+    if (!signal.aborted) return endingOnError(error, this.#usage.steps > 0);
+    const outage = this.#patience.grievance(clockMs);
+    return endingAtCutOff({ beganLate, outage, silentShare: this.#waitedMs() / clockMs }, model);
   }
 }

@@ -12,7 +12,7 @@ import { TraceWriter } from './trace.ts';
 /** Long enough for the gateway to restart, and short enough to sign off in time. */
 const TRACE_GRACE_MS = SIGN_OFF_MS / 2;
 
-export interface Means {
+interface Means {
   agent: ModelAgent;
   provider: Provider;
   gateway: Gateway;

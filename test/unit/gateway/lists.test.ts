@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { page } from '../../../operator/gateway/api/lists.ts';
+import { page } from '../../../operator/gateway/api/paging.ts';
 import { at, metadata } from '../../support/objects.ts';
 
 test('pages hold each object once, the newest first, even as others are deleted between them', async () => {

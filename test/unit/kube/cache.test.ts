@@ -57,3 +57,18 @@ test('a cache trims what it lists and records, and leaves the original whole', a
   ]);
   expect(reply).toEqual(pod('recorded', '2'));
 });
+
+test('an object is reported gone when a successor takes its name ahead of the watch', async () => {
+  const pod = (uid: string, resourceVersion: string) => ({
+    metadata: metadata('pod', { uid, resourceVersion }),
+  });
+  const list = { items: [pod('first', '1')], metadata: { resourceVersion: '1' } };
+  const cache = await started([200, list], FORBIDDEN);
+  const heard: unknown[] = [];
+  cache.onChange(({ metadata }, change, former) => heard.push([metadata.uid, change, former]));
+  cache.record(pod('second', '3'));
+  expect(heard).toEqual([
+    ['first', 'gone', undefined],
+    ['second', 'present', undefined],
+  ]);
+});

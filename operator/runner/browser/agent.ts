@@ -1,12 +1,12 @@
 // The built-in agents in a browser. They go through the agent's own cdp endpoint, with nothing but clicks and keys.
 import type { Page } from 'playwright-core';
-import { resolveArgs } from '../api/args.ts';
-import { Fault } from '../api/result.ts';
-import type { Rollout } from '../api/rollout.ts';
-import type { Task } from '../api/task.ts';
-import type { Gateway } from '../client/gateway.ts';
-import { browserLink, currentPage } from '../tools/cdp/browser.ts';
-import { playReference } from './browser/reference.ts';
+import { resolveArgs } from '../../api/args.ts';
+import { Fault } from '../../api/result.ts';
+import type { Rollout } from '../../api/rollout.ts';
+import type { Task } from '../../api/task.ts';
+import type { Gateway } from '../../client/gateway.ts';
+import { browserLink, currentPage } from '../../tools/cdp/browser.ts';
+import { playReference } from './reference.ts';
 
 /** The Rollout's own clock ends a game long before this. */
 const LIMIT_MS = 24 * 3_600_000;
