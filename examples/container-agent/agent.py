@@ -1,5 +1,6 @@
 """Asks a model for one shell script, and runs it in the Rollout's workspace."""
 
+import http.client
 import json
 import os
 import re
@@ -22,7 +23,11 @@ def ask(prompt):
         {"Authorization": "Bearer " + os.environ["apiKey"], "Content-Type": "application/json"},
     )
     with urllib.request.urlopen(request, timeout=300) as response:
-        answer = json.load(response)["choices"][0]["message"]["content"] or ""
+        choice = json.load(response)["choices"][0]
+    # The server broke this reply off. One that ends for "length" is the model's own doing, and is graded.
+    if choice.get("finish_reason") in ("abort", "error"):
+        raise OSError(f"the reply ended with {choice['finish_reason']}")
+    answer = choice["message"].get("content") or ""
     block = re.search(r"```\w*\n(.*)```", answer, re.DOTALL)
     return block[1] if block else answer
 
@@ -33,16 +38,20 @@ def run(script):
         askpass.write("#!/bin/sh\nprintenv ROLLYARD_TOKEN\n")
     os.chmod("/tmp/askpass", 0o700)
     options = ["-o", "StrictHostKeyChecking=accept-new", "-o", "UserKnownHostsFile=/tmp/known_hosts"]
-    subprocess.run(
+    ssh = subprocess.run(
         ["ssh", *options, os.environ["ROLLYARD_SSH"], "bash"],
         input=script.encode(),
         env={**os.environ, "SSH_ASKPASS": "/tmp/askpass", "SSH_ASKPASS_REQUIRE": "force"},
     )
+    # Not FAULT, since the script could exit with 255 too. Rollyard retries a crash only if a gateway was lost.
+    if ssh.returncode == 255:
+        sys.exit("ssh failed.")
 
 
 try:
     script = ask(os.environ["ROLLYARD_PROMPT"])
-except OSError as error:
-    print(f"The model did not answer: {error}", file=sys.stderr)
+except (OSError, http.client.HTTPException, ValueError, LookupError, TypeError) as error:
+    # No reply, a part of one, or something else in its place.
+    print(f"The model did not answer: {error!r}", file=sys.stderr)
     sys.exit(FAULT)
 run(script)

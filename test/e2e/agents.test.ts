@@ -167,6 +167,15 @@ describe('a container agent', () => {
     await eventually(async () => expect(await agentPods()).toEqual([]));
   });
 
+  test('such as the example fails when the server breaks its reply off', async () => {
+    const env = [
+      { name: 'BASE_URL', value: urls.openai },
+      { name: 'MODEL', value: 'abort' },
+    ];
+    const { status } = await site.run({ agent: example({ env }).agent });
+    expect(status).toMatchObject({ phase: 'Failed', reason: 'AgentError', agent: { exitCode: 75 } });
+  });
+
   test('waits for a quota that has room for just one pair of pods', async () => {
     await site.quota({ pods: 3 });
     const { status } = await site.evals.finished(await site.evals.create({ ...example(), attempts: 3 }));
