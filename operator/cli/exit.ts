@@ -11,6 +11,12 @@ export function exitAs(signal: NodeJS.Signals): never {
   process.exit(128 + constants.signals[signal]);
 }
 
+/** On Ctrl-C, or a signal to stop, tidies up and then exits. A second Ctrl-C does not wait. */
+export function tidyOnInterrupt(tidy: () => Promise<unknown>): void {
+  const interrupt = (signal: NodeJS.Signals): void => void tidy().finally(() => exitAs(signal));
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt).once('SIGHUP', interrupt);
+}
+
 /** One message and no stack, unless ROLLYARD_DEBUG asks for it. */
 export function fail(error: unknown): void {
   if (process.env.ROLLYARD_DEBUG) console.error(error);

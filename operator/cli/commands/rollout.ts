@@ -2,7 +2,7 @@ import { isFinished, type Rollout, type RolloutRequest } from '../../api/rollout
 import { fitAnswer } from '../../api/task.ts';
 import { regradeOf } from '../../client/rollouts.ts';
 import { agentIn, type AgentFlags } from '../agent.ts';
-import { exitAs } from '../exit.ts';
+import { tidyOnInterrupt } from '../exit.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
 import { printJson, reportWaits, summaryOf } from '../output.ts';
 import type { Session } from '../session.ts';
@@ -99,11 +99,10 @@ async function cancellingOnFailure(
   work: () => Promise<Rollout>,
 ): Promise<Rollout> {
   const giveUp = (): Promise<unknown> => Promise.allSettled([session.rollouts.end(rollout, 'cancel')]);
-  const interrupt = (signal: NodeJS.Signals): void => {
+  tidyOnInterrupt(() => {
     console.error(`Cancelling ${rollout.metadata.name}.`);
-    void giveUp().then(() => exitAs(signal));
-  };
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt).once('SIGHUP', interrupt);
+    return giveUp();
+  });
   try {
     return await work();
   } catch (error) {

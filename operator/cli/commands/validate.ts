@@ -1,6 +1,8 @@
 import PQueue from 'p-queue';
 import { validate as validateTask, type Validation } from '../../client/validate.ts';
+import { AttendedRollouts } from '../attended-rollouts.ts';
 import { choiceIn, chosenTasks, type ChoiceFlags } from '../choice.ts';
+import { tidyOnInterrupt } from '../exit.ts';
 import { judgeIn, type JudgeFlags, type OutputFlags } from '../flags.ts';
 import { harmless, printJson } from '../output.ts';
 import { counted } from '../reports/phrases.ts';
@@ -17,12 +19,18 @@ export async function validate(session: Session, names: string[], flags: Validat
   const tasks = await chosenTasks(session, choiceIn(names, flags) ?? { selector: {} }, flags);
 
   const queue = new PQueue({ concurrency });
+  const rollouts = new AttendedRollouts(session.kube, session.namespace);
+  tidyOnInterrupt(() => {
+    queue.pause();
+    console.error('Cancelling the Rollouts that are under way.');
+    return rollouts.cancelAwaited();
+  });
   const findings = await Promise.all(
     tasks.map(async ({ metadata, spec }) => {
       const wrong = flags.wrong ? spec.wrong : [];
       const options = { judge: judgeIn(flags), wrong, runs, queue };
-      const finding = await validateTask(session.rollouts, metadata.name, options);
-      if (!output) console.log(lineFor(finding));
+      const finding = await validateTask(rollouts, metadata.name, options);
+      if (!output && !queue.isPaused) console.log(lineFor(finding));
       return finding;
     }),
   ).finally(() => queue.clear());

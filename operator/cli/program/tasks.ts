@@ -45,7 +45,7 @@ export function addTaskCommands(root: Command): void {
 
   withJudgeFlags(withTaskChoice(root.command('validate')))
     .description(
-      'Check that Tasks grade as they should. Each reference must score 1, doing nothing 0, and each known-wrong answer no more than it may. It checks every Task unless you choose some, and exits 1 if one fails.',
+      'Check that Tasks grade as they should. Each reference must score 1, doing nothing 0, and each known-wrong answer no more than it may. It checks every Task unless you choose some, and exits 1 if one fails. Ctrl-C cancels its Rollouts.',
     )
     .option(
       '--runs <number>',
