@@ -24,6 +24,12 @@ export function explainCluster(error: unknown, url: string): string | undefined 
   if (hasStatus(error, 401)) return `${url} did not accept your credentials (${message}). Log in again.`;
   if (hasStatus(error, 403) && /cannot \w+ resource/.test(message))
     return `${message}. Choose another namespace with -n, or ask to be added to the chart's \`users\`.`;
+  const [, kind, taken] = /^(eval|rollout)s\.rollyard\.dev "(.+)" already exists/.exec(message) ?? [];
+  if (taken)
+    return `The name "${taken}" is taken. Choose another --name, or delete ${kind}s.rollyard.dev/${taken} with kubectl.`;
+  const [, invalid] = /metadata\.name: Invalid value: (".*?"): a lowercase RFC 1123/.exec(message) ?? [];
+  if (invalid)
+    return `The name ${invalid} must be lower-case letters and digits, with only "-" or "." between them.`;
   if (hasStatus(error, 503)) return `A service is down: ${message}. \`rollyard doctor\` says more.`;
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
@@ -19,7 +19,8 @@ export function isFolder(path: string): boolean {
 }
 
 export function requireFolder(path: string): void {
-  if (!isFolder(path)) throw new Error(`There is no folder ${path}.`);
+  if (isFolder(path)) return;
+  throw new Error(existsSync(path) ? `${path} is not a folder.` : `There is no folder ${path}.`);
 }
 
 /** The same order in any locale. */

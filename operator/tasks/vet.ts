@@ -16,8 +16,11 @@ export async function vet(folder: TaskFolder): Promise<void> {
   if (!settings.grader || faulty.includes('grader')) return;
   const { name, options } = settings.grader;
 
-  const lines = mistakesIn(GRADERS.get(name)?.optionsSchema.safeParse(options).error).map(
-    ({ path, message }) => explain({ path: [...OPTIONS, ...path], message }),
+  const parsed = GRADERS.get(name)?.optionsSchema.safeParse(options, {
+    error: ({ input }) => (input === undefined ? 'missing field' : undefined),
+  });
+  const lines = mistakesIn(parsed?.error).map(({ path, message }) =>
+    explain({ path: [...OPTIONS, ...path], message }),
   );
   const bytes = files.hidden.reduce((sum, { size }) => sum + size, 0);
   const excess = hiddenExcess(bytes, name);

@@ -52,6 +52,8 @@ test.each<[string, () => string[] | Promise<string[]>, RegExp]>([
   ],
   ['a port in use', () => ['ui', '--port', `${port()}`], /port \d+: address already in use/],
   ['a file for a folder', () => ['init', 'script', 'LICENSE/task'], /LICENSE\/task: not a directory/],
+  ['a task.yaml for its folder', () => ['sync', 'tasks/simple-dff/task.yaml'], /is not a folder/],
+  ['a name with capitals', () => run(['--name', 'My_Run']), /"My_Run" must be lower-case/],
   ['a folder for a Task', () => ['validate', 'tasks/a/b'], /rollyard sync tasks\/a\/b/],
 ])('%s is one line on standard error', async (_mistake, args, message) => {
   const { stdout, stderr, exitCode } = await site.cli(await args());
@@ -60,6 +62,22 @@ test.each<[string, () => string[] | Promise<string[]>, RegExp]>([
     stdout: '',
     stderr: expect.stringMatching(/^rollyard: .*$/),
     exitCode: 1,
+  });
+});
+
+test("an Eval's name, used again or for a Rollout, is explained", async () => {
+  await site.evals.create({ tasks: ['simple-dff'], agent: { none: {} }, suspend: true }, 'taken');
+  const again = await site.cli(['eval', 'simple-dff', '--agent', 'none', '--name', 'taken']);
+  expect(again.stderr).toMatch(/"taken" is taken. Choose another --name/);
+  expect((await site.cli(['logs', 'taken'])).stderr).toMatch(/is an Eval. `rollyard results taken/);
+});
+
+test('sync warns of a mistyped Environment', async () => {
+  const settings =
+    "environment: verlog\nprompt: Go.\ngrader: {name: script, options: {command: 'true', files: []}}";
+  expect(await site.cli(['sync', folderWith({ 'a/task.yaml': settings }), '--dry-run'])).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(/warning: .*task.yaml:1: environment: .*"verlog".*It has: .*verilog/),
   });
 });
 

@@ -5,7 +5,10 @@ import { harmless, outcomeOf, summaryOf } from '../output.ts';
 import type { Session } from '../session.ts';
 
 export async function logs(session: Session, name: string): Promise<void> {
-  const rollout = await session.rollouts.get(name);
+  const rollout = await session.rollouts.get(name).catch(async (error: unknown) => {
+    if (!(await session.evals.find(name))) throw error;
+    throw new Error(`"${name}" is an Eval. \`${session.command(`results ${name}`)}\` names its Rollouts.`);
+  });
   const { metadata, status } = rollout;
   if (!isFinished(rollout))
     throw new Error(`Rollout "${name}" is ${status.phase}. It has a log once it is finished.`);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import { messageOf } from '../../api/http.ts';
+import { ENVIRONMENTS } from '../../api/environment.ts';
+import { messageOf, notFound } from '../../api/http.ts';
 import { inMiB } from '../../api/limits.ts';
 import { TASKS } from '../../api/task.ts';
 import { applyTask } from '../../tasks/apply.ts';
@@ -33,6 +34,7 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
   if (selector && !prune) throw new Error('--selector says what to prune, and needs --prune.');
   const folders = await readTaskFolders(root, vet);
   await session.requireServed();
+  await warnOfAbsentEnvironments(session, folders);
 
   const uploadedBytes = new Map<string, number>();
   const upload = uploader(session, {
@@ -69,6 +71,19 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
       if (!dryRun) await session.kube.delete(TASKS, task);
       return { verb: 'pruned' };
     });
+  }
+}
+
+/** It is no error, since the Environment may be applied later. */
+async function warnOfAbsentEnvironments({ kube, namespace }: Session, folders: TaskFolder[]): Promise<void> {
+  const { items } = await kube.list(ENVIRONMENTS, { namespace });
+  const known = items.map(({ metadata }) => metadata.name);
+  const byEnvironment = Map.groupBy(folders, ({ settings }) => settings.environment);
+  for (const [name, [folder]] of byEnvironment) {
+    if (!name || !folder || known.includes(name)) continue;
+    const absent = notFound('Environment', { namespace, name }).message;
+    const message = `${absent} It has: ${known.join(', ') || 'none'}.`;
+    complain(`warning: ${folder.explain({ path: ['environment'], message })}`);
   }
 }
 

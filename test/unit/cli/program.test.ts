@@ -99,6 +99,7 @@ test.each([
   ['Simple_DFF', ['simple-dff']],
   ['dff', ['simple-dff', 'simple-dff-hints']],
   ['adder', []],
+  ['t', []],
 ])('%s suggests %j', (word, want) => {
   expect(nearest(word, ['simple-counter', 'simple-dff', 'simple-dff-hints'])).toEqual(want);
 });
