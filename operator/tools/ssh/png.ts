@@ -33,8 +33,9 @@ export function isPng(bytes: Buffer): boolean {
 export function requireViewable(png: Buffer): Buffer {
   try {
     const chunks = [...chunksOf(png)].filter(({ type }) => NEEDED.has(type));
-    check(chunks);
-    return Buffer.concat([PNG_SIGNATURE, ...chunks.map(({ whole }) => whole)]);
+    const paletteSize = check(chunks);
+    const shown = chunks.map((chunk) => (chunk.type === 'PLTE' ? padded(chunk, paletteSize) : chunk.whole));
+    return Buffer.concat([PNG_SIGNATURE, ...shown]);
   } catch (cause) {
     throw new Error(
       `This PNG cannot be shown. It must be intact, not interlaced, and at most ${MAX_SIDE} pixels a side.`,
@@ -53,10 +54,25 @@ function* chunksOf(png: Buffer): Generator<Chunk> {
   }
 }
 
-function check(chunks: Chunk[]): void {
+/** Only decoding would find a pixel past the palette's end, so each possible pixel gets a colour. */
+function padded({ data }: Chunk, colours: number): Buffer {
+  const whole = Buffer.alloc(12 + Math.max(data.length, 3 * colours));
+  whole.writeUInt32BE(whole.length - 12);
+  whole.write('PLTE', 4);
+  data.copy(whole, 8);
+  whole.writeUInt32BE(crc32(whole.subarray(4, -4)), whole.length - 4);
+  return whole;
+}
+
+/** Gives the number of palette entries that its pixels could name. */
+function check(chunks: Chunk[]): number {
   const dataOf = (wanted: string): Buffer =>
     Buffer.concat(chunks.filter(({ type }) => type === wanted).map(({ data }) => data));
   assert.match(chunks.map(({ type }) => type).join(''), CHUNK_ORDER);
+  assert.ok(
+    chunks.every(({ type, data }) => data.length > 0 || !['PLTE', 'tRNS'].includes(type)),
+    'empty',
+  );
 
   const header = dataOf('IHDR');
   const [width, height] = [header.readUInt32BE(0), header.readUInt32BE(4)];
@@ -83,4 +99,5 @@ function check(chunks: Chunk[]): void {
   const rows = inflateSync(dataOf('IDAT'), { maxOutputLength: rowBytes * height });
   assert.equal(rows.length, rowBytes * height);
   for (let row = 0; row < height; row++) assert.ok(rows.readUInt8(row * rowBytes) <= LAST_FILTER, 'filter');
+  return colourType === INDEXED ? 2 ** depth : 0;
 }

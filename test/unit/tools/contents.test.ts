@@ -48,11 +48,17 @@ test('a PNG is shown without its metadata', () => {
   expect([...PNG.sync.read(requireViewable(indexed)).data]).toEqual([1, 2, 3, 4]);
 });
 
+test("a pixel past its palette's end is black", () => {
+  const stray = png({ colourType: 3, rows: Buffer.from([0, 255]), extra: { PLTE: [1, 2, 3] } });
+  expect([...PNG.sync.read(requireViewable(stray)).data]).toEqual([0, 0, 0, 255]);
+});
+
 test.each([
   ['too wide', png({ width: 2001 })],
   ['empty', png({ width: 0 })],
   ['interlaced', png({ interlace: 1 })],
   ['without its palette', png({ colourType: 3 })],
+  ['transparent in no colour', png({ extra: { tRNS: [] } })],
   ['short of pixels', png({ rows: Buffer.alloc(1) })],
   ['larger than it says', png({ rows: Buffer.alloc(1_000_000) })],
   ['badly filtered', png({ rows: Buffer.from([5, 0]) })],
@@ -60,4 +66,27 @@ test.each([
   ['corrupt', png({}).fill(7, 29, 30)],
 ])('a PNG that is %s is refused', (_name, bytes) => {
   expect(() => requireViewable(bytes)).toThrow('cannot be shown');
+});
+
+test('any PNG is refused, or is one that a strict decoder reads', async () => {
+  const bytes = (maxLength: number) => fc.array(fc.nat(5), { maxLength });
+  const parts = fc.record({
+    width: fc.integer({ min: 1, max: 2 }),
+    colourType: fc.nat(6),
+    rows: bytes(5).map((row) => Buffer.from(row)),
+    extra: fc.record({ PLTE: bytes(6), tRNS: bytes(4) }, { requiredKeys: [] }),
+  });
+  let shown = 0;
+  const property = fc.property(parts, (each) => {
+    let viewable: Buffer;
+    try {
+      viewable = requireViewable(png(each));
+    } catch (error: any) {
+      return error.message.includes('cannot be shown');
+    }
+    shown++;
+    return PNG.sync.read(viewable).width === each.width;
+  });
+  await fc.assert(property, { seed: 1, numRuns: 10_000 });
+  expect(shown).toBeGreaterThan(20);
 });
