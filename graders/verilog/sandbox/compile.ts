@@ -14,6 +14,8 @@ import { declarePorts } from './ports.ts';
 import { tidySources } from './source-tree.ts';
 
 const COMPILE_CPU_SECONDS = 5;
+/** The limit kills a stage of the compiler and not its driver, so only the shell between them tells of it. */
+const STAGE_OUT_OF_CPU = /^CPU time limit exceeded/m;
 const OUTPUT_FILE = 'design.vvp';
 const COMMAND_FILE = 'options.f';
 
@@ -37,7 +39,10 @@ export async function compile({ contract, sources, timescale = '1ns/1ps' }: Desi
 
   const { ending, output: diagnostics, compiled } = await runCompiler(files, { ...plan, top, timescale });
   if (compiled === undefined) {
-    const reason = ending === 'timedOut' ? 'Compiling ran out of time.' : 'The design does not compile.';
+    const reason =
+      ending === 'timedOut' || STAGE_OUT_OF_CPU.test(diagnostics)
+        ? 'Compiling ran out of time.'
+        : 'The design does not compile.';
     return { accepted: false, diagnostics, reason };
   }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
+import * as fc from 'fast-check';
 import { verdictOfTally } from '../../../graders/verilog/eval/verdict.ts';
 import { cheats, right, styles, top, wrong } from '../../fixtures/verilog-eval/designs.ts';
 import { imported, OWN_DATASET, setUp, UPSTREAM } from '../../support/verilog-eval.ts';
@@ -134,3 +135,38 @@ test("a run without mismatches fails short of the reference's samples", () => {
     expect(exceptions).toEqual({ 'verilog-eval-099': expect.stringContaining('broken upstream') });
   },
 );
+
+test('a design that takes for ever to compile scores 0', async () => {
+  const task = await setUp(await imported(OWN_DATASET));
+  const endless = 'function int spin(int n); while (n) n = 1; return n; endfunction localparam P = spin(1);';
+  expect(await task.answer(right(endless))).toMatchObject({
+    reward: 0,
+    message: 'Compiling ran out of time.',
+  });
+});
+
+test('whatever is done to a design, the audit and the linker give a score and no fault', async () => {
+  const task = await setUp(await imported(OWN_DATASET), { cpuSeconds: 1 });
+  const name = fc
+    .array(fc.constantFrom('q', 'clk', 'reset', 'S_0', '"', '\\', ';', ',', '.net', '$&', ':file_names'), {
+      minLength: 1,
+      maxLength: 3,
+    })
+    .map((pieces) => pieces.join(''));
+  const item = name.chain((text) =>
+    fc.constantFrom(
+      `wire \\${text} = clk;`,
+      `reg [3:0] \\${text} ;`,
+      `initial begin : \\${text} end`,
+      `localparam \\${text} = ${JSON.stringify(text)};`,
+      `initial $display(${JSON.stringify(`\n${text}`)});`,
+    ),
+  );
+  const rewards = new Set<number>();
+  const property = fc.asyncProperty(fc.array(item, { maxLength: 3 }), async (items) => {
+    rewards.add((await task.answer(right(items.join('\n')))).reward);
+    expect(await task.answer(wrong(items.join('\n')))).toMatchObject({ reward: 0 });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+  expect(rewards).toEqual(new Set([0, 1]));
+});
