@@ -5,6 +5,7 @@ import { digestOf } from '../../operator/api/digest.ts';
 import { filesOf } from '../../operator/api/gateway.ts';
 import { MAX_BLOB_BYTES, MAX_CONNECTIONS_PER_ROLLOUT, MiB } from '../../operator/api/limits.ts';
 import { PODS } from '../../operator/kube/resources.ts';
+import { exec, logIn } from '../../operator/tools/ssh/connection.ts';
 import { call } from '../support/api.ts';
 import { write } from '../support/rollouts.ts';
 import { kube, site } from '../support/site.ts';
@@ -84,6 +85,13 @@ test('actions that wait their turn', async () => {
   expect(await Promise.race(actions)).toMatchObject({ status: 429 });
   await post('exec', { command: 'touch go' });
   expect((await Promise.all(actions)).filter(({ status }) => status === 200)).toHaveLength(33);
+});
+
+test('sessions of one connection', async () => {
+  const client = (await logIn(await site.gateway.tunnel(rollout.metadata, 'ssh'))).on('error', () => {});
+  const sessions = await Promise.allSettled(Array.from({ length: 65 }, () => exec(client, 'cat')));
+  client.destroy();
+  expect(sessions.filter(({ status }) => status === 'fulfilled')).toHaveLength(64);
 });
 
 test('connections to one Rollout', async () => {

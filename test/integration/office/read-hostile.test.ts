@@ -9,6 +9,7 @@ import { parse, parser } from '../../../graders/office/sandbox/read/parser.ts';
 import { launch } from '../../../graders/office/sandbox/read/processes.ts';
 import { Resident } from '../../../graders/office/sandbox/read/resident.ts';
 import { Unreadable } from '../../../graders/office/sandbox/read/unreadable.ts';
+import { place, spliced, splices } from '../../support/damage.ts';
 import { edited, fixture, rowsOf, SHEET, workbook } from './read-support.ts';
 
 const failureOf = (name: string, content: Buffer) =>
@@ -200,24 +201,6 @@ describe('without LibreOffice', () => {
 });
 
 describe('a damaged file is read, or is unreadable', () => {
-  const place = fc.noBias(fc.nat());
-  const splices = fc.array(
-    fc.tuple(place, fc.nat(8), fc.constantFrom('', '0', '-1', '99999999999', 'A', '<', '\0')),
-    {
-      minLength: 1,
-      maxLength: 3,
-    },
-  );
-  const spliced = (bytes: Uint8Array, edits: [number, number, string][]) =>
-    edits.reduce((content, [at, length, insert]) => {
-      const start = at % (content.length + 1);
-      return Buffer.concat([
-        content.subarray(0, start),
-        Buffer.from(insert),
-        content.subarray(start + length),
-      ]);
-    }, Buffer.from(bytes));
-
   async function faultOver(name: string, content: Buffer) {
     const failure = await failureOf(name, content);
     return failure instanceof Unreadable ? undefined : failure;

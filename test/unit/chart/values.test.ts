@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
 import { parseAllDocuments } from 'yaml';
+import { LABELS } from '../../../operator/controllers/pod/facts.ts';
 
 async function render(values: any) {
   const { stdout } = await execa('helm', ['template', 'r', 'charts/rollyard', '-n', 'home', '-f', '-'], {
@@ -25,6 +26,12 @@ const optionalIn = (objects: any[]) =>
 
 test('by default, nothing is exposed and no other software is needed', async () => {
   expect(optionalIn(await render({}))).toEqual([]);
+});
+
+test("under Cilium, Rollouts' pods may reach the API server, and nothing more", async () => {
+  const { spec } = (await render({ cilium: true })).find(({ kind }) => kind === 'CiliumNetworkPolicy');
+  expect(spec.endpointSelector.matchExpressions).toEqual([{ key: LABELS.environment, operator: 'Exists' }]);
+  expect(spec.egress).toMatchObject([{ toEntities: ['kube-apiserver'] }]);
 });
 
 test('each can be turned on, and only encrypted ports are exposed', async () => {

@@ -1,7 +1,16 @@
 import { expect, test } from '@jest/globals';
-import { processLimit, storage, version } from '../../../operator/cli/doctor/cluster.ts';
-import { findingOf } from '../../../operator/cli/doctor/trial.ts';
-import { metadata, rollout } from '../../support/objects.ts';
+import {
+  admission,
+  crds,
+  processLimit,
+  release,
+  rights,
+  services,
+  storage,
+  version,
+} from '../../../operator/cli/doctor/cluster.ts';
+import { findingOf, judge } from '../../../operator/cli/doctor/trial.ts';
+import { metadata, pod, rollout } from '../../support/objects.ts';
 
 test.each([
   ['PodStuck', 'Pod a is still waiting for the API server.', 'cilium: true'],
@@ -18,12 +27,14 @@ test.each([
   });
 });
 
-const clusterWith = (reply: object, items: object[] = []): any => ({
+const clusterWith = (reply: object, items: object[] = [], methods = {}): any => ({
   namespace: 'lab',
   kube: {
     request: async () => reply,
     get: async () => ({ data: { gatewayNamespace: 'a', gatewayService: 'b' }, ...reply }),
+    create: async () => reply,
     list: async () => ({ items }),
+    ...methods,
   },
 });
 
@@ -40,6 +51,30 @@ test.each<[string, (session: any) => Promise<object>, any, string]>([
     storage,
     clusterWith({ status: { phase: 'Pending' } }, [{ metadata: metadata('fast') }]),
     'there are: fast',
+  ],
+  ['a missing CRD', crds, clusterWith({ resources: [{ name: 'tasks' }] }), 'helm upgrade'],
+  ['a namespace that no release serves', release, clusterWith({}), '`namespaces`'],
+  ['a user without rights', rights, clusterWith({ status: { allowed: false } }), '`users`'],
+  [
+    'a missing admission policy',
+    admission,
+    clusterWith({}, [], {
+      get: ({ plural }) => (plural === 'configmaps' ? clusterWith({}).kube.get() : undefined),
+    }),
+    'helm upgrade',
+  ],
+  ['a service without a pod', services, clusterWith({}), 'describe deployments'],
+  [
+    'a service whose image cannot be pulled',
+    services,
+    clusterWith({}, [pod({ states: { grader: { waiting: { reason: 'ImagePullBackOff' } } } })]),
+    'images.pullSecrets',
+  ],
+  [
+    'a judge that does not answer',
+    judge,
+    { gateway: async () => ({ checkJudge: async () => ({ model: 'openai/a', problem: 'Wrong key.' }) }) },
+    'judge.providers',
   ],
 ])('%s fails', async (_name, check, session, fix) => {
   expect(await check(session)).toMatchObject({ level: 'fail', fix: expect.stringContaining(fix) });

@@ -130,6 +130,13 @@ describe('an Eval', () => {
     expect(planAttempts(evaluation(spec).spec, tasks)).toMatchObject(plan as any);
   });
 
+  test('has at most 100,000 attempts', () => {
+    const plan = (attempts: number) =>
+      planAttempts({ ...evaluation({ tasks: ['a', 'b'] }).spec, attempts }, tasks);
+    expect(plan(50_000)).toHaveProperty('plan');
+    expect(plan(50_001)).toMatchObject({ message: expect.stringContaining('over the limit of 100000') });
+  });
+
   test('that regrades keeps the rows that have no submission', () => {
     const source = record(
       record(empty, child(0, { ...graded, artifacts: { submission: SUBMISSION } })),

@@ -128,6 +128,16 @@ test('an API server without addresses opens no hole in the policy', () => {
   expect(egress([])).toEqual([]);
 });
 
+test("an Environment's address ranges are all that it adds to the policy", () => {
+  const settings: any = { namespace: 'system', labels: {} };
+  const egress = [{ cidr: '192.0.2.0/24', ports: [443] }, { cidr: '198.51.100.7/32' }];
+  const { spec }: any = networkPolicy(environment({ network: { egress } }), settings, []);
+  expect(spec.egress.slice(1)).toEqual([
+    { to: [{ ipBlock: { cidr: '192.0.2.0/24' } }], ports: [{ port: 443 }] },
+    { to: [{ ipBlock: { cidr: '198.51.100.7/32' } }] },
+  ]);
+});
+
 test('the Eval with the fewest pods goes first, then the one served longest ago, and a Rollout on its own before any', () => {
   const waiter = (name: string): any => ({
     metadata: {

@@ -58,6 +58,10 @@ test.each<[string, object, object, string, object]>([
   expect([listed.join(' '), pool]).toEqual([images, size]);
 });
 
+test("the pod has its Environment's runtime class", () => {
+  expect(podFor(script(), { ...STOCK, runtimeClassName: 'gvisor' }).spec.runtimeClassName).toBe('gvisor');
+});
+
 test('Tasks that need the same pod share a pool', () => {
   const id = (spec: object) => variantOf(task(spec), environment())!.id;
   expect(id({ ...script({ command: 'a' }), prompt: 'A.' })).toBe(id(script({ command: 'b' })));

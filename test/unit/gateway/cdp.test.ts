@@ -82,3 +82,11 @@ test('only a few replies are held for one Rollout at a time', async () => {
   expect((await Promise.all(responses)).filter((status) => status === 200)).toHaveLength(6);
   expect((await get('/json')).statusCode).toBe(200);
 });
+
+test.each([
+  [3 * 2 ** 20, 200],
+  [3 * 2 ** 20 + 1, 502],
+])('a reply of %d bytes gives %d', async (bytes, status) => {
+  const get = await gatewayTo((_request, response) => response.end('[]'.padEnd(bytes)));
+  expect((await get('/json/list')).statusCode).toBe(status);
+});

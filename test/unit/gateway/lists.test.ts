@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { page } from '../../../operator/gateway/api/paging.ts';
+import { page, paging } from '../../../operator/gateway/api/paging.ts';
 import { at, metadata } from '../../support/objects.ts';
 
 test('pages hold each object once, the newest first, even as others are deleted between them', async () => {
@@ -29,4 +29,8 @@ test('pages hold each object once, the newest first, even as others are deleted 
     ]);
   });
   await fc.assert(property, { seed: 1 });
+});
+
+test('a page has at most 1,000 items', () => {
+  expect(['1000', '1001'].map((limit) => paging.safeParse({ limit }).success)).toEqual([true, false]);
 });

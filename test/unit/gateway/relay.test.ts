@@ -45,7 +45,7 @@ async function relayed(sessions: number) {
   closers.push(() => client.connection.destroy());
   await once(client.connection, 'ready');
   while (client.channels.length < sessions) client.channels.push(await exec(client.connection, 'any'));
-  return { client, pod };
+  return { client, pod, gateway };
 }
 
 test.each([
@@ -64,4 +64,18 @@ test.each([
   staller.connection._sock.resume();
   const received = await Promise.all(staller.channels.map((channel) => buffer(channel)));
   expect(received.map((bytes) => content.equals(bytes))).toEqual(Array(8).fill(true));
+});
+
+test('a connection is closed after 20 attempts to log in', async () => {
+  const { gateway } = await relayed(0);
+  let attempts = 0;
+  const guesser = new ssh2.Client().on('error', () => {});
+  guesser.connect({
+    host: '127.0.0.1',
+    port: (gateway.address() as any).port,
+    username: 'attempt.lab',
+    authHandler: () => ++attempts < 100 && { type: 'password', username: 'attempt.lab', password: 'guess' },
+  } as any);
+  await new Promise<void>((closed) => guesser.once('close', closed));
+  expect(attempts).toBe(21);
 });

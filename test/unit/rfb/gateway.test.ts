@@ -2,12 +2,14 @@ import { once } from 'node:events';
 import { connect, type Server } from 'node:net';
 import { buffer, text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import * as fc from 'fast-check';
 import { pino } from 'pino';
 import { digestOf } from '../../../operator/api/digest.ts';
 import type { ObjectName } from '../../../operator/api/meta.ts';
 import { u32, utf8, VERSION } from '../../../operator/api/rfb/wire.ts';
 import type { Pods } from '../../../operator/gateway/pods.ts';
 import { rfbServer } from '../../../operator/gateway/rfb.ts';
+import { spliced, splices } from '../../support/damage.ts';
 import { eventually } from '../../support/eventually.ts';
 import { rollout } from '../../support/objects.ts';
 import { connectViewer } from '../../support/rfb.ts';
@@ -24,6 +26,7 @@ const LOGIN = { user: 'ready.team', password: 'secret' };
 let pod: FakeServer;
 let gateway: Server;
 let port: number;
+let logged: object[];
 
 beforeEach(async () => {
   pod = new FakeServer();
@@ -32,7 +35,9 @@ beforeEach(async () => {
     find: async ({ name, namespace }: ObjectName) => (namespace === 'team' ? ROLLOUTS.get(name) : undefined),
     dial: async () => connect(podPort, '127.0.0.1'),
   };
-  gateway = rfbServer(pods as unknown as Pods, pino({ enabled: false }));
+  logged = [];
+  const log = pino({}, { write: (line) => logged.push(JSON.parse(line)) });
+  gateway = rfbServer(pods as unknown as Pods, log);
   port = await listening(gateway);
 });
 
@@ -88,9 +93,22 @@ test.each([
   expect(String(reply.subarray(start))).toContain('VeNCrypt Plain over RFB 3.8');
 });
 
-test('says so when the pod does not answer', async () => {
+test('a damaged login without the token ends, and never reaches the pod', async () => {
+  const login = [...utf8(VERSION), 19, 0, 2, ...u32(256), ...u32(10), ...u32(5), ...utf8('ready.teamguess')];
+  expect(await text(dial().end(Buffer.from(login)))).toContain('Access denied');
+  let reached = 0;
+  pod.server.on('connection', () => reached++);
+  const property = fc.asyncProperty(splices, async (edits) => {
+    expect(await text(dial().end(spliced(Buffer.from(login), edits)))).toContain(VERSION);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300, timeout: 5_000 });
+  expect(reached).toBe(0);
+});
+
+test('says so, and logs the Rollout, when the pod does not answer', async () => {
   pod.close();
   await expect(connectViewer(dial(), LOGIN)).rejects.toThrow('does not answer');
+  expect(logged).toMatchObject([{ rollout: 'lab/attempt' }]);
 });
 
 test('the login deadline ends a silent connection, and no other', async () => {

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { inlineContent } from '../../../operator/api/task.ts';
@@ -35,6 +35,22 @@ test('text stays readable, bytes stay whole, and large files go to the store', a
       solution: [],
     },
   ]);
+});
+
+test('a file may take 256 MiB, and no byte more', async () => {
+  const root = folderWith({ 'a/task.yaml': SETTINGS, 'a/visible/large': '' });
+  truncateSync(join(root, 'a/visible/large'), 2 ** 28);
+  await expect(readTaskFolders(root)).resolves.toHaveLength(1);
+  truncateSync(join(root, 'a/visible/large'), 2 ** 28 + 1);
+  await expect(readTaskFolders(root)).rejects.toThrow(/large takes .* the limit is 256 MiB/);
+});
+
+test('a folder may have 1,000 files, and no more', async () => {
+  const files = Array.from({ length: 1000 }, (_, index) => [`a/hidden/${index}`, '']);
+  const root = folderWith({ 'a/task.yaml': SETTINGS, ...Object.fromEntries(files) });
+  await expect(readTaskFolders(root)).resolves.toHaveLength(1);
+  writeFileSync(join(root, 'a/hidden/more'), '');
+  await expect(readTaskFolders(root)).rejects.toThrow('hidden has 1001 files, and the limit is 1000');
 });
 
 test('many small files do not outgrow the Task', async () => {
