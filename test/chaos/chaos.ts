@@ -1,4 +1,5 @@
 // An Eval whose right rewards are known, while everything around it is broken in turn.
+import { deepEqual } from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { isOver } from '../../operator/api/eval.ts';
@@ -96,11 +97,18 @@ export async function chaos(
   await finishing;
 
   const rows = await eventually(() => fetchRows(evaluation, release.gateway));
-  const leaked = async () =>
-    (await release.podsOf('verilog')).filter(({ metadata }) =>
-      [...seen.values()].some(({ status }) => status.podUID === metadata.uid),
-    ).length;
-  await eventually(async () => (await leaked()) === 0 || Promise.reject(new Error()), 60_000).catch(() => {});
+  /** Those that a Rollout has had, and any beyond a full pool. */
+  async function leaked() {
+    const used = new Set([...seen.values()].map(({ status }) => status.podUID));
+    const { spent = [], spare = [] } = Object.groupBy(await release.podsOf('verilog'), ({ metadata }) =>
+      used.has(metadata.uid) ? 'spent' : 'spare',
+    );
+    return [...spent, ...spare.slice(release.values.environments.verilog.warmPool.max)];
+  }
+  // A pod that was started for a Rollout which another then served takes a moment to be retired.
+  await eventually(async () => deepEqual(await leaked(), []), 60_000).catch((error) =>
+    console.error(error.message),
+  );
   stop.abort();
 
   const graded = [...seen.values()].filter(({ status }) => status.phase === 'Graded');
@@ -114,12 +122,7 @@ export async function chaos(
     missingAttempts: rollouts - rows.filter(({ phase }) => phase === 'Graded').length,
     doubledAttempts: graded.length - new Set(graded.map(attemptOf)).size,
     sharedPods: pods.length - new Set(pods).size,
-    leakedPods:
-      (await leaked()) +
-      Math.max(
-        (await release.podsOf('verilog')).length - release.values.environments.verilog.warmPool.max,
-        0,
-      ),
+    leakedPods: (await leaked()).length,
   };
   return { harm, dealt, retried: evaluation.status.retried };
 }

@@ -173,9 +173,15 @@ test('with two leaders, one of them killed again and again, no pod is shared or 
     await eventually(async () => expect(await release.podsOf('contested')).not.toEqual([]));
     const agents = [{ reference: {} }, { none: {} }, { reference: {} }, { none: {} }];
     const running = Promise.all(agents.map((agent) => release.run({ task: 'contested', agent })));
-    const victim = (await release.servicePods('controller')).find(({ metadata }) => metadata.labels!.rival);
     // It may still be down from the last time.
-    if (round > 0) await signalContainer(victim, 'controller').catch(() => {});
+    if (round > 0)
+      await eventually(async () => {
+        const pods = await release.servicePods('controller');
+        await signalContainer(
+          pods.find(({ metadata }) => metadata.labels!.rival),
+          'controller',
+        );
+      });
     finished.push(...(await running));
   }
   await release.kubectl(['delete', 'deployment', 'rival']);

@@ -21,7 +21,14 @@ test.each<[string, any]>([
     readFileSync(`test/fixtures/formats/v1/resources/${kind}.yaml`, 'utf8'),
   );
   const name = { namespace, name: metadata.name };
-  await kube.create(resource, namespace, { ...stored, metadata: name });
+  // A Rollout is submitted only once it has started.
+  const spec = {
+    ...stored.spec,
+    submit: undefined,
+    answer: kind === 'task' ? stored.spec.answer : undefined,
+  };
+  await kube.create(resource, namespace, { ...stored, spec, metadata: name });
   if (stored.status) await kube.patch(resource, name, { status: stored.status }, 'status');
+  await kube.patch(resource, name, { spec: stored.spec });
   expect(await kube.get(resource, name)).toMatchObject(stored);
 });

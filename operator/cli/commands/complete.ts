@@ -39,11 +39,12 @@ async function valuesFor(placeholder: string, flags: GlobalFlags): Promise<strin
 async function namesOf(resource: Resource<unknown>, flags: GlobalFlags): Promise<string[]> {
   const { withSession } = await import('../session.ts');
   const { items } = await withSession(flags, ({ kube, namespace }) =>
-    kube.request<{ items: KubeObject[] }>({
+    kube.request<{ items: KubeObject[] | null }>({
       path: pathOf(resource, resource.apiVersion === API_VERSION ? { namespace } : {}),
       headers: { accept: METADATA_ONLY },
       timeoutMs: PATIENCE_MS,
     }),
   );
-  return items.map(({ metadata }) => metadata.name);
+  // In this form, an empty list is null.
+  return (items ?? []).map(({ metadata }) => metadata.name);
 }

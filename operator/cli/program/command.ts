@@ -22,7 +22,9 @@ export function kindsIn(placeholder: string): Kind[] {
 
 /** Undefined if the word has no prefix of that kind. */
 export function withoutPrefix(kind: Kind, word: string): string | undefined {
-  return PREFIXES[kind].test(word) ? word.replace(PREFIXES[kind], '') : undefined;
+  const name = word.replace(PREFIXES[kind], '');
+  // A path such as tasks/suite/adder only looks like one.
+  return name === word || name.includes('/') ? undefined : name;
 }
 
 export class Command extends Commander {
