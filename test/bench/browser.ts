@@ -88,6 +88,11 @@ export async function browserRows(): Promise<Record<string, Row>> {
       target: 1.25,
       ...againstLoopback('rfb-screenshot'),
     },
+    'rfb-raw': {
+      name: 'The same, uncompressed',
+      target: 1.25,
+      ...againstLoopback('rfb-raw'),
+    },
 
     'browser-memory': {
       name: 'PSS of an idle browser pod, in MiB',

@@ -12,11 +12,12 @@ async function overCdp(method: string, params = {}) {
   return () => send(method, params);
 }
 
-async function overRfb() {
+async function overRfb(encoding: 'raw' | 'zrle') {
   const login = url.username ? { user: url.username, password: url.searchParams.get('token')! } : undefined;
   const viewer = await connectViewer(
     connect({ host: url.hostname, port: Number(url.port), noDelay: true }),
     login,
+    encoding,
   );
   return () => viewer.screenshot();
 }
@@ -24,7 +25,8 @@ async function overRfb() {
 const KINDS = {
   'cdp-round-trip': { count: 1000, open: () => overCdp('Runtime.evaluate', { expression: '1' }) },
   'cdp-screenshot': { count: 20, open: () => overCdp('Page.captureScreenshot') },
-  'rfb-screenshot': { count: 20, open: overRfb },
+  'rfb-screenshot': { count: 20, open: () => overRfb('zrle') },
+  'rfb-raw': { count: 20, open: () => overRfb('raw') },
 };
 
 const { count, open } = KINDS[kind!];

@@ -23,4 +23,4 @@ class Borrowing extends Gateway {
 }
 
 const gateway = new Borrowing(async () => ({ ...(await route()), token: process.env.TOKEN! }));
-await new Runner(kube, gateway, { namespaces: [namespace] } as any, pino()).start();
+await new Runner(kube, gateway, { namespaces: [namespace] } as any, pino({ level: 'warn' })).start();

@@ -46,10 +46,14 @@ async function logIn(server: Peer, login: Login): Promise<void> {
 }
 
 /** Rejects with the server's reason if it refuses. */
-export async function connectViewer(stream: Duplex, login?: Login): Promise<Viewer> {
+export async function connectViewer(
+  stream: Duplex,
+  login?: Login,
+  encoding: 'raw' | 'zrle' = 'raw',
+): Promise<Viewer> {
   const server = new Peer(stream);
   const desktop = await (login ? logIn(server, login) : enterWithoutLogin(server))
-    .then(() => Desktop.join(server, 'raw'))
+    .then(() => Desktop.join(server, encoding))
     .catch((error: unknown) => {
       stream.destroy();
       throw error;

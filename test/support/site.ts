@@ -1,20 +1,23 @@
 import { execa, type Options } from 'execa';
 import { namespaceOfLane } from '../../hack/lib/lanes.ts';
 import { ENVIRONMENTS } from '../../operator/api/environment.ts';
-import { API_VERSION } from '../../operator/api/meta.ts';
-import type { Rollout, RolloutRequest } from '../../operator/api/rollout.ts';
+import { EVALS } from '../../operator/api/eval.ts';
+import { API_VERSION, type Resource } from '../../operator/api/meta.ts';
+import { ROLLOUTS, type Rollout, type RolloutRequest } from '../../operator/api/rollout.ts';
 import { TASKS } from '../../operator/api/task.ts';
 import { Evals } from '../../operator/client/evals.ts';
 import { Gateway } from '../../operator/client/gateway.ts';
 import { Rollouts } from '../../operator/client/rollouts.ts';
 import { throughApiServer } from '../../operator/client/route.ts';
-import { Kube } from '../../operator/kube/client.ts';
+import { collectionPath, Kube } from '../../operator/kube/client.ts';
 import { PODS } from '../../operator/kube/resources.ts';
 
 // Tests kill pods and install charts, which must never happen to somebody's real cluster.
 if (process.env.KUBECONFIG !== `${process.cwd()}/.local/cluster/kubeconfig`) {
   throw new Error('These tests run only on the local cluster. Use `make test`, or `. .local/env` first.');
 }
+
+const QUOTAS = { apiVersion: 'v1', plural: 'resourcequotas' };
 
 export const kube = Kube.load();
 
@@ -120,8 +123,11 @@ export class Site {
 
   /** Removes all that tests have added. */
   async tidy() {
-    await this.kubectl(['delete', 'ryeval,ryro', '--all', '--wait=false']);
-    await this.kubectl(['delete', 'ryenv,rytask,quota', '-l', 'made-by=test', '--wait=false']);
+    const { namespace } = this;
+    const remove = (resource: Resource<unknown>, labelSelector = '') =>
+      kube.request({ method: 'DELETE', path: collectionPath(resource, { namespace, labelSelector }, {}) });
+    for (const resource of [EVALS, ROLLOUTS]) await remove(resource);
+    for (const resource of [ENVIRONMENTS, TASKS, QUOTAS]) await remove(resource, 'made-by=test');
   }
 
   #manifest(kind: string, name: string, spec: object) {

@@ -112,11 +112,6 @@ async function rollouts({ size, time }: Trial) {
   await time('GET /rights', () => http('/rights'));
   await time('version', () => rollyard('version'));
   await time('doctor, cold', () => site.cli(['doctor']));
-  await site.kubectl([
-    'delete',
-    '--raw',
-    `/apis/rollyard.dev/v1alpha1/namespaces/${site.namespace}/rollouts`,
-  ]);
 }
 
 export const GROUPS = {
