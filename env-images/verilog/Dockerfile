@@ -54,5 +54,7 @@ RUN /opt/python/bin/python -m venv --without-pip /opt/cocotb \
  && ln -s "$(cocotb-config --lib-dir)" /opt/cocotb/libs \
  && ln -s "$(cocotb-config --libpython)" /opt/cocotb/libpython.so
 COPY dist/verilog-sandbox/ /opt/rollyard/sandbox/
+# A step's files take 48 MiB at most. Making and removing them on a disk takes as long as a small simulation.
+ENV TMPDIR=/dev/shm
 USER 1002:1002
 ENTRYPOINT ["node", "--max-semi-space-size=2", "--v8-pool-size=1", "/opt/rollyard/sandbox/main.js"]

@@ -20,9 +20,9 @@ export class ApiServer {
     return this.#request({ path: '/version', timeoutMs: 1_000 });
   }
 
-  /** The connection does not outlast a long episode, whose result should not wait for a handshake. */
+  /** Neither the connection nor the server's check of the token outlasts a long episode, and a result should wait for neither. */
   reconnect(): void {
-    if (Object.keys(this.#agent.freeSockets).length === 0) this.ping().catch(() => {});
+    this.ping().catch(() => {});
   }
 
   writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void> {

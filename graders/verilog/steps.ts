@@ -15,7 +15,6 @@ export const IMPORT_WALL_MS = 10_000;
 export interface Design {
   contract: Contract;
   sources: Files;
-  timescale?: string;
 }
 
 const compilationSchema = z.discriminatedUnion('accepted', [

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { allOrNothing, Fault, type Verdict } from '../../../operator/api/result.ts';
+import { Fault, type Verdict } from '../../../operator/api/result.ts';
 import type { Files } from '../../../operator/api/submission.ts';
 import type { Grader, GradingTools, Material } from '../../grader.ts';
 import { parseOptions } from '../../options.ts';
-import { compileStep, SOURCES } from '../steps.ts';
-import { judgeStep, prepareStep, TIMESCALE, type Bench, type Problem } from './steps.ts';
+import { SOURCES } from '../steps.ts';
+import { judgeStep, prepareStep, type Bench, type Problem } from './steps.ts';
 import { verdictOfTally } from './verdict.ts';
 
 const optionsSchema = z.strictObject({
@@ -41,16 +41,7 @@ function problemOf({ options, hidden }: Material): Problem {
 }
 
 async function grade(bench: Bench, samples: number, sources: Files, tools: GradingTools): Promise<Verdict> {
-  const { sandbox } = tools;
-  const compilation = await sandbox.run(compileStep, {
-    contract: bench.contract,
-    sources,
-    timescale: TIMESCALE,
-  });
-  for (const line of compilation.diagnostics.split('\n')) if (line !== '') tools.log(line);
-  if (!compilation.accepted) return allOrNothing(false, compilation.reason);
-  return verdictOfTally(
-    await sandbox.run(judgeStep, { bench, programPath: compilation.programPath }),
-    samples,
-  );
+  const { diagnostics, tally } = await tools.sandbox.run(judgeStep, { bench, sources });
+  for (const line of diagnostics.split('\n')) if (line !== '') tools.log(line);
+  return verdictOfTally(tally, samples);
 }

@@ -1,5 +1,6 @@
-// What the VerilogEval grader asks of the sandbox, besides compiling. ../sandbox/bench.ts answers.
+// What the VerilogEval grader asks of the sandbox. ../sandbox/bench.ts answers.
 import * as z from 'zod';
+import type { Files } from '../../../operator/api/submission.ts';
 import type { Step } from '../../sandbox/protocol.ts';
 import { contractSchema } from '../options.ts';
 import { COMPILE_WALL_MS, SIMULATE_WALL_MS } from '../steps.ts';
@@ -45,7 +46,7 @@ export const prepareStep: Step<Problem, Preparation> = {
 
 export interface Trial {
   bench: Bench;
-  programPath: string;
+  sources: Files;
 }
 
 // It holds nothing that a simulation prints, so nothing hidden can travel in it.
@@ -56,9 +57,12 @@ const tallySchema = z.discriminatedUnion('ending', [
 ]);
 export type Tally = z.infer<typeof tallySchema>;
 
-/** Runs a bench against a compiled design, which it then deletes. */
-export const judgeStep: Step<Trial, Tally> = {
+const judgementSchema = z.object({ diagnostics: z.string(), tally: tallySchema });
+export type Judgement = z.infer<typeof judgementSchema>;
+
+/** Compiles a design, while no hidden file is on the sandbox's disk, and runs the bench against it. */
+export const judgeStep: Step<Trial, Judgement> = {
   name: 'verilog-eval.judge',
-  output: tallySchema,
-  limitMs: SIMULATE_WALL_MS,
+  output: judgementSchema,
+  limitMs: COMPILE_WALL_MS + SIMULATE_WALL_MS,
 };

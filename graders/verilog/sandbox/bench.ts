@@ -1,5 +1,4 @@
 // Runs VerilogEval's testbenches as they are, against designs that were compiled apart from them.
-import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { runLimited } from '../../sandbox/process.ts';
 import { inScratchFolder, readIfPresent } from '../../sandbox/scratch.ts';
@@ -9,6 +8,7 @@ import {
   TIMESCALE,
   TURNS,
   type Bench,
+  type Judgement,
   type Preparation,
   type Problem,
   type Tally,
@@ -16,7 +16,7 @@ import {
 } from '../eval/steps.ts';
 import type { Contract } from '../options.ts';
 import { SIMULATE_WALL_MS } from '../steps.ts';
-import { runCompiler } from './compile.ts';
+import { compileAndAudit, runCompiler } from './compile.ts';
 import { SIZE_LIMITS } from './limits.ts';
 import { link, socketModule, withOwnLabels } from './link.ts';
 import { portsIn, rootScope } from './program-text.ts';
@@ -73,9 +73,15 @@ export async function prepare({ testbench, reference, cpuSeconds }: Problem): Pr
   return { sound: false, flaw: 'its reference does not pass its testbench' };
 }
 
-export async function judge({ bench, programPath }: Trial): Promise<Tally> {
-  const design = readFileSync(programPath, 'latin1');
-  rmSync(programPath);
+export async function judge({ bench, sources }: Trial): Promise<Judgement> {
+  const compiled = await compileAndAudit({ contract: bench.contract, sources }, TIMESCALE);
+  const tally: Tally = compiled.accepted
+    ? await simulateConfined(bench, compiled.program)
+    : { ending: 'refused', reason: compiled.reason };
+  return { diagnostics: compiled.diagnostics, tally };
+}
+
+async function simulateConfined(bench: Bench, design: string): Promise<Tally> {
   // It draws from the testbench's generator too, and Icarus has nothing to stand in for it.
   if ([...design.matchAll(CALL)].some(([, , name]) => name === '$urandom_range'))
     return { ending: 'refused', reason: 'The design uses $urandom_range, which is not allowed.' };

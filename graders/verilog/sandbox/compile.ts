@@ -28,7 +28,19 @@ export interface Build extends BuildPlan {
   timescale: string;
 }
 
-export async function compile({ contract, sources, timescale = '1ns/1ps' }: Design): Promise<Compilation> {
+type Compiled =
+  Extract<Compilation, { accepted: false }> | { accepted: true; diagnostics: string; program: string };
+
+/** Leaves the program in a file, for a later step. */
+export async function compile(design: Design): Promise<Compilation> {
+  const compiled = await compileAndAudit(design, '1ns/1ps');
+  if (!compiled.accepted) return compiled;
+  const programPath = join(tmpdir(), `${randomUUID()}.vvp`);
+  writeFileSync(programPath, lengthenPackageNames(compiled.program), 'latin1');
+  return { accepted: true, diagnostics: compiled.diagnostics, programPath };
+}
+
+export async function compileAndAudit({ contract, sources }: Design, timescale: string): Promise<Compiled> {
   const { top } = contract;
   const files = tidySources(sources);
   const plan = planBuild(files, top);
@@ -46,11 +58,7 @@ export async function compile({ contract, sources, timescale = '1ns/1ps' }: Desi
     return { accepted: false, diagnostics, reason };
   }
 
-  const audit = auditProgram(compiled, contract);
-  if (!audit.accepted) return { ...audit, diagnostics };
-  const programPath = join(tmpdir(), `${randomUUID()}.vvp`);
-  writeFileSync(programPath, lengthenPackageNames(audit.program), 'latin1');
-  return { accepted: true, diagnostics, programPath };
+  return { ...auditProgram(compiled, contract), diagnostics };
 }
 
 /** Gives the program of a module that has the ports and nothing else. */
