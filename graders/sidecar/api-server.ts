@@ -20,9 +20,9 @@ export class ApiServer {
     return this.#request({ path: '/version', timeoutMs: 1_000 });
   }
 
-  /** Neither the connection nor the server's check of the token outlasts a long episode, and a result should wait for neither. */
+  /** The connection does not outlast a long episode, whose result should not wait for a handshake. */
   reconnect(): void {
-    this.ping().catch(() => {});
+    if (Object.keys(this.#agent.freeSockets).length === 0) this.ping().catch(() => {});
   }
 
   writeStatus(rollout: ObjectName, status: RolloutStatus): Promise<void> {

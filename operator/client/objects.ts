@@ -45,9 +45,9 @@ export class Objects<T extends KubeObject & { spec: object }> {
   }
 
   /** Changes this object, and no successor of the same name. */
-  change({ metadata }: T, spec: Partial<T['spec']>, only?: 'unchanged'): Promise<T> {
+  change({ metadata }: T, spec: Partial<T['spec']>, only?: 'unchanged', more?: object): Promise<T> {
     const preconditions = { uid: metadata.uid, resourceVersion: only && metadata.resourceVersion };
-    return this.#kube.patch(this.#resource, metadata, { metadata: preconditions, spec });
+    return this.#kube.patch(this.#resource, metadata, { metadata: { ...more, ...preconditions }, spec });
   }
 
   delete(object: T): Promise<void> {

@@ -25,6 +25,9 @@ export function regradeOf(
 }
 
 /** The lifecycle of one namespace's Rollouts. Every phase has a deadline, so no wait needs one. */
+/** Nobody applies a Rollout that has ended. Without a record of who owns each field, it is a quarter smaller and quicker to write. */
+const UNTRACKED = { managedFields: [{}] };
+
 export class Rollouts extends Objects<Rollout> {
   constructor(kube: Kube, namespace: string) {
     super(kube, namespace, 'Rollout', ROLLOUTS);
@@ -35,7 +38,7 @@ export class Rollouts extends Objects<Rollout> {
   }
 
   end(rollout: Rollout, how: 'submit' | 'cancel', answer?: string): Promise<Rollout> {
-    return this.change(rollout, { [how]: true, answer: answer && fitAnswer(answer) });
+    return this.change(rollout, { [how]: true, answer: answer && fitAnswer(answer) }, undefined, UNTRACKED);
   }
 
   /** Safe to repeat. An agent that Rollyard runs submits when it is done, and is not cut short. */
