@@ -1,7 +1,7 @@
 // The resources as the HTTP API shows them: flat, and with nothing that only the services need.
 import * as z from 'zod';
-import { argsSchema } from './args.ts';
 import type { Agent } from './agent.ts';
+import { argsSchema } from './args.ts';
 import { environmentSpecSchema, environmentStatusSchema, type Environment } from './environment.ts';
 import { evalOf, evalSpecSchema, evalStatusSchema, type Eval } from './eval.ts';
 import { timestamp } from './fields.ts';

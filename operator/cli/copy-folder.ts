@@ -12,7 +12,7 @@ export async function prepareCopy(
 ): Promise<(session: Session, rollout: Rollout) => Promise<void>> {
   if (!isFolder(folder)) throw new Error(`--files: ${folder} is not a folder.`);
   const entries: Entry[] = [];
-  for (const { path, source, kind, size, executable } of await listFiles(folder)) {
+  for (const { path, source, kind, size, executable } of listFiles(folder)) {
     if (kind === 'file') entries.push({ path, executable, size, open: () => createReadStream(source) });
     else if (kind === 'link') entries.push({ path, linkTo: readlinkSync(source).replaceAll(sep, '/') });
     else console.error(`Skipping ${source}: neither a file nor a link.`);

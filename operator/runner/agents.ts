@@ -5,8 +5,8 @@ import { Fault } from '../api/result.ts';
 import type { Rollout } from '../api/rollout.ts';
 import { taskDigest, TASKS, type Task, type WrongAnswer } from '../api/task.ts';
 import type { Gateway } from '../client/gateway.ts';
-import { CommandFailed, copyToWorkspace, logIn, runInWorkspace } from '../tools/ssh/connection.ts';
 import type { Kube } from '../kube/client.ts';
+import { CommandFailed, copyToWorkspace, logIn, runInWorkspace } from '../tools/ssh/connection.ts';
 import { inBrowser, playBuiltInApp } from './browser/agent.ts';
 import { follow, STEPS_FILE, stepsIn } from './browser/steps.ts';
 

@@ -22,7 +22,7 @@ const keysSchema = z.object({ generation: z.int(), replacement: z.string() });
 
 export const run: Service = async (kube, settings, log) => {
   const builtIns = builtInsSchema.parse(JSON.parse(process.env.ROLLYARD_BUILT_INS ?? '{}'));
-  const folders = builtIns.tasks ? await readTaskFolders(TASKS_FOLDER) : [];
+  const folders = builtIns.tasks ? readTaskFolders(TASKS_FOLDER) : [];
 
   await Promise.all(KINDS.map((kind) => kube.apply(CRDS, crdOf(kind))));
   await ensureKeys(kube, settings, keysSchema.parse(JSON.parse(process.env.ROLLYARD_KEYS ?? '{}')));

@@ -1,5 +1,5 @@
-import { createReadStream, existsSync, statSync } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+// Reads are synchronous: for many small files, trips to the thread pool take most of the time.
+import { createReadStream, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { Readable } from 'node:stream';
 
@@ -29,28 +29,28 @@ export function byPath(a: LocalFile, b: LocalFile): number {
 }
 
 /** Everything under a folder but its folders, in a fixed order. Links are listed and not followed. */
-export async function listFiles(folder: string): Promise<LocalFile[]> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+export function listFiles(folder: string): LocalFile[] {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
   const files = entries
     .filter((entry) => !entry.isDirectory())
-    .map(async (entry): Promise<LocalFile> => {
+    .map((entry): LocalFile => {
       const source = join(entry.parentPath, entry.name);
       const path = relative(folder, source).replaceAll(sep, '/');
-      const { size, mode } = entry.isFile() ? await stat(source) : { size: 0, mode: 0 };
+      const { size, mode } = entry.isFile() ? statSync(source) : { size: 0, mode: 0 };
       const kind = entry.isFile() ? 'file' : entry.isSymbolicLink() ? 'link' : 'special';
       return { path, source, kind, size, executable: (mode & 0o100) !== 0 };
     });
-  return (await Promise.all(files)).sort(byPath);
+  return files.sort(byPath);
 }
 
 export function streamOf({ source, cleaned }: LocalFile): Readable {
   return cleaned ? Readable.from([cleaned]) : createReadStream(source);
 }
 
-export async function contentOf({ source, cleaned }: LocalFile): Promise<Buffer> {
-  return cleaned ?? readFile(source);
+export function contentOf({ source, cleaned }: LocalFile): Buffer {
+  return cleaned ?? readFileSync(source);
 }
 
-export async function contentsOf(files: readonly LocalFile[]): Promise<Map<string, Buffer>> {
-  return new Map(await Promise.all(files.map(async (file) => [file.path, await contentOf(file)] as const)));
+export function contentsOf(files: readonly LocalFile[]): Map<string, Buffer> {
+  return new Map(files.map((file) => [file.path, contentOf(file)]));
 }

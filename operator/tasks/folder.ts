@@ -32,23 +32,20 @@ export interface TaskFolder extends Contents {
 }
 
 /** The task folder at this path, or all of those below it. Rejects with every mistake in any of them. */
-export async function readTaskFolders(
-  root: string,
-  vet?: (folder: TaskFolder) => Promise<void>,
-): Promise<TaskFolder[]> {
+export function readTaskFolders(root: string, vet?: (folder: TaskFolder) => void): TaskFolder[] {
   requireFolder(root);
   const mistakes = new Mistakes();
   const folders = new Map<string, TaskFolder>();
-  for (const path of await findFolders(root, mistakes)) {
-    const name = await mistakes.attempt(async () => taskNameOf(path));
-    const contents = await mistakes.attempt(() => readContents(path, [], mistakes));
+  for (const path of findFolders(root, mistakes)) {
+    const name = mistakes.attempt(() => taskNameOf(path));
+    const contents = mistakes.attempt(() => readContents(path, [], mistakes));
     if (!contents) continue;
     const folder = { name: name ?? path, path, ...contents };
     const twin = folders.get(folder.name);
     if (twin) mistakes.add(`${twin.path} and ${path} would both be Task "${name}".`);
     folders.set(folder.name, folder);
     checkWhole(folder, mistakes);
-    if (vet) await mistakes.attempt(() => vet(folder));
+    if (vet) mistakes.attempt(() => vet(folder));
   }
   mistakes.throwIfAny();
   if (folders.size === 0) throw new Error(`There is no ${SETTINGS_FILE} in or below ${root}.`);
@@ -98,8 +95,8 @@ function soundPartOf(
   return { sound: settingsSchema.parse(Object.fromEntries(entries)), faulty };
 }
 
-async function readContents(path: string, descendants: string[], mistakes: Mistakes): Promise<Contents> {
-  const yaml = await readSettingsFile(path);
+function readContents(path: string, descendants: string[], mistakes: Mistakes): Contents {
+  const yaml = readSettingsFile(path);
   const { sound, faulty } = soundPartOf(yaml, mistakes);
   const { version: _, extends: parent, promptSuffix, wrong: listed, verbatim = [], ...own } = sound;
 
@@ -109,16 +106,15 @@ async function readContents(path: string, descendants: string[], mistakes: Mista
     const lineage = [...descendants, resolve(path)];
     const refusal = (message: string): Error => new Error(yaml.explain({ path: ['extends'], message }));
     if (lineage.includes(resolve(parentPath))) throw refusal('This leads in a circle.');
-    if (!(await isTaskFolder(parentPath)))
-      throw refusal(`"${parent}" is no task folder, or is a link to one.`);
-    base = await readContents(parentPath, lineage, mistakes);
+    if (!isTaskFolder(parentPath)) throw refusal(`"${parent}" is no task folder, or is a link to one.`);
+    base = readContents(parentPath, lineage, mistakes);
   }
 
   const settings = { ...base?.settings, ...own };
   if (settings.prompt && promptSuffix)
     settings.prompt = `${settings.prompt.trimEnd()}\n\n${promptSuffix.trimStart()}`;
 
-  const parts = await readParts(path, verbatim, mistakes);
+  const parts = readParts(path, verbatim, mistakes);
   const merged = (group: Group): LocalFile[] => [
     ...new Map([...(base?.files[group] ?? []), ...parts[group]].map((file) => [file.path, file])).values(),
   ];

@@ -23,7 +23,7 @@ export function taskFiles(upload?: Upload): (files: readonly LocalFile[]) => Pro
     if (upload && size > Math.min(roomBytes, MAX_INLINE_BYTES.file))
       return { ...entry, stored: { digest: await upload(file), size } };
     roomBytes -= size;
-    const content = await contentOf(file);
+    const content = contentOf(file);
     const isText = isUtf8(content) && !content.includes(0);
     return isText ? { ...entry, text: content.toString() } : { ...entry, base64: content.toString('base64') };
   }

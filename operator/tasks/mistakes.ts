@@ -9,9 +9,9 @@ export class Mistakes {
   }
 
   /** What the work gives, or nothing if it throws. */
-  async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+  attempt<T>(work: () => T): T | undefined {
     try {
-      return await work();
+      return work();
     } catch (error) {
       for (const line of messageOf(error).split('\n')) this.add(line);
       return undefined;

@@ -1,5 +1,5 @@
 // Makes a task folder's files the same on whichever system they were saved.
-import { open, readFile } from 'node:fs/promises';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { posix } from 'node:path';
 import { MiB } from '../api/limits.ts';
 import type { LocalFile } from './files.ts';
@@ -36,19 +36,23 @@ export function cleanText(content: Buffer, file: string): Buffer {
 }
 
 /** Windows has no executable bit, so a program is also known by its first bytes. */
-export async function portable(file: LocalFile, { isVerbatim }: { isVerbatim: boolean }): Promise<LocalFile> {
+export function portable(file: LocalFile, { isVerbatim }: { isVerbatim: boolean }): LocalFile {
   const { path, source, size } = file;
-  const head = await headOf(source);
+  const head = headOf(source);
   const isScript = SHEBANG.test(head) || SHELL_SCRIPT.test(path);
   const marked = { ...file, executable: file.executable || isScript || head.startsWith(ELF) };
   const isText = isScript || TEXT.test(posix.basename(path));
   if (!isText || isVerbatim || size > MAX_TEXT_BYTES) return marked;
-  const cleaned = cleanText(await readFile(source), source);
+  const cleaned = cleanText(readFileSync(source), source);
   return cleaned.length === size ? marked : { ...marked, cleaned, size: cleaned.length };
 }
 
-async function headOf(source: string): Promise<string> {
-  const handle = await open(source);
-  const { buffer } = await handle.read(Buffer.alloc(HEAD_BYTES)).finally(() => handle.close());
-  return buffer.toString('latin1');
+function headOf(source: string): string {
+  const [descriptor, head] = [openSync(source, 'r'), Buffer.alloc(HEAD_BYTES)];
+  try {
+    readSync(descriptor, head);
+    return head.toString('latin1');
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -11,7 +11,7 @@ import type { TaskFolder } from './folder.ts';
 const OPTIONS = ['grader', 'options'];
 
 /** Asks the Task's grader what it can tell of a mistake, without running any of the Task's code. */
-export async function vet(folder: TaskFolder): Promise<void> {
+export function vet(folder: TaskFolder): void {
   const { settings, files, explain, faulty } = folder;
   if (!settings.grader || faulty.includes('grader')) return;
   const { name, options } = settings.grader;
@@ -28,7 +28,7 @@ export async function vet(folder: TaskFolder): Promise<void> {
   if (lines.length > 0) throw new Error(lines.join('\n'));
   if (faulty.includes('args')) return;
 
-  const hidden = await contentsOf(holdsHiddenFiles(GRADERS.get(name)) ? files.hidden : []);
+  const hidden = contentsOf(holdsHiddenFiles(GRADERS.get(name)) ? files.hidden : []);
   try {
     graderNamed(name).vet?.({ options, args: settings.args ?? {}, hidden });
   } catch (error) {

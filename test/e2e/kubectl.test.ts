@@ -1,8 +1,8 @@
 // A Rollout's whole life, with kubectl and stock ssh alone.
 import { afterEach, expect, test } from '@jest/globals';
 import { eventually } from '../support/eventually.ts';
-import { RIGHT_DFF, write } from '../support/rollouts.ts';
 import { newKey } from '../support/keys.ts';
+import { RIGHT_DFF, write } from '../support/rollouts.ts';
 import { attempt, site } from '../support/site.ts';
 import { portForward, sshOptions } from '../support/ssh.ts';
 

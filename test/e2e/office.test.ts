@@ -141,8 +141,7 @@ describe('regrade', () => {
 
 describe('import gdpval', () => {
   const authentic = process.env.ROLLYARD_GDPVAL;
-  const builtIn = async (name: string) =>
-    taskManifest((await readTaskFolders(`tasks/${name}`))[0]!, site.namespace);
+  const builtIn = async (name: string) => taskManifest(readTaskFolders(`tasks/${name}`)[0]!, site.namespace);
   const inputsOf = async (name: string) =>
     (await kube.get(TASKS, { namespace: site.namespace, name }))!.spec.visible;
   afterAll(async () => {

@@ -1,11 +1,11 @@
 // The chart's RBAC and admission policy, applied to a namespace that no controller serves.
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { execa } from 'execa';
+import { GATEWAY_AUDIENCE } from '../../operator/api/gateway.ts';
 import { pathOf } from '../../operator/api/meta.ts';
 import { forfeit } from '../../operator/api/result.ts';
 import { ROLLOUTS } from '../../operator/api/rollout.ts';
 import { finishedStatus, readyStatus } from '../../operator/api/status.ts';
-import { GATEWAY_AUDIENCE } from '../../operator/api/gateway.ts';
 import { Rollouts } from '../../operator/client/rollouts.ts';
 import { Access } from '../../operator/gateway/access.ts';
 import { eventually } from '../support/eventually.ts';

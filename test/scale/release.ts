@@ -47,7 +47,7 @@ export async function install(admin: Kube, bundle: string) {
   );
   await once(startService(chart, 'install', KUBECONFIG), 'exit');
 
-  const [folder] = await readTaskFolders(`tasks/${TASK}`);
+  const [folder] = readTaskFolders(`tasks/${TASK}`);
   await apply([
     ...chart.filter(({ metadata }) => !metadata.annotations?.['helm.sh/hook']),
     ...priorityAndFairness(),

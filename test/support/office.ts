@@ -30,9 +30,8 @@ async function sandboxProcess() {
 
 /** A built-in Task by its name, or any task folder by its path. */
 async function folderOf(task: string, inputs?: string) {
-  const [{ settings, files }] = (await readTaskFolders(resolve('tasks', task))) as [any];
-  const own =
-    inputs && (await listFiles(inputs)).map((file) => ({ ...file, path: `reference_files/${file.path}` }));
+  const [{ settings, files }] = readTaskFolders(resolve('tasks', task)) as [any];
+  const own = inputs && listFiles(inputs).map((file) => ({ ...file, path: `reference_files/${file.path}` }));
   return { settings, files: { ...files, visible: own || files.visible } };
 }
 
@@ -46,10 +45,10 @@ export async function gradeOffice(
   const sandbox = await sandboxProcess();
   const { grader, args = {}, prompt } = settings;
   const grading = await officeGrader.setup(
-    { options: grader.options, args, seed: 0, prompt, hidden: await contentsOf(files.hidden) },
+    { options: grader.options, args, seed: 0, prompt, hidden: contentsOf(files.hidden) },
     {
       sandbox,
-      visible: (isWanted) => contentsOf(files.visible.filter(({ path }) => isWanted(path))),
+      visible: async (isWanted) => contentsOf(files.visible.filter(({ path }) => isWanted(path))),
       judge: async () => judge,
     },
   );

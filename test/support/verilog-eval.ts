@@ -44,7 +44,7 @@ export async function imported(dataset: string, change = {}) {
 
 /** Sets a Task up once, for any number of submissions. */
 export async function setUp(folder: string, options = {}) {
-  const [{ settings, files }] = (await readTaskFolders(folder)) as [any];
+  const [{ settings, files }] = readTaskFolders(folder) as [any];
   const sandbox = await sandboxProcess();
   const { grader, prompt } = settings;
   const grading = await graderNamed(grader.name).setup(
@@ -53,7 +53,7 @@ export async function setUp(folder: string, options = {}) {
       args: {},
       seed: 0,
       prompt,
-      hidden: await contentsOf(files.hidden),
+      hidden: contentsOf(files.hidden),
     },
     { sandbox, visible: async () => new Map(), judge: async () => undefined },
   );
@@ -68,7 +68,7 @@ export async function setUp(folder: string, options = {}) {
   }
   return {
     answer: (text: string) => submit(new Map([['sources/TopModule.sv', Buffer.from(text)]])),
-    reference: async () => submit(await contentsOf(files.solution)),
-    untouched: async () => submit(await contentsOf(files.visible)),
+    reference: async () => submit(contentsOf(files.solution)),
+    untouched: async () => submit(contentsOf(files.visible)),
   };
 }

@@ -29,7 +29,7 @@ const GAME = 'export/2048-near-win/1';
 
 const bytes = (path: string) => readFileSync(join(SAMPLES, path));
 const text = (path: string) => bytes(path).toString();
-const filesIn = async (folder: string) => contentsOf(await listFiles(folder));
+const filesIn = (folder: string) => contentsOf(listFiles(folder));
 
 function copyOf(path: string) {
   const copy = folderWith();
@@ -55,7 +55,7 @@ const storedRows = async () => (await readLedger(evaluation.status.ledger, ledge
 
 describe('version 1 of', () => {
   test("each grader's task folder opens", async () => {
-    const folders = await readTaskFolders(join(SAMPLES, 'tasks'), vet);
+    const folders = readTaskFolders(join(SAMPLES, 'tasks'), vet);
     expect(folders.map(({ settings }) => settings.grader!.name)).toEqual([
       'browser',
       'office',
@@ -65,7 +65,7 @@ describe('version 1 of', () => {
   });
 
   test.each(['version: 1\n', ''])('a task folder that starts with %j gives the same Task', async (line) => {
-    const folder = (await tasksWith('sample-verilog/task.yaml', 'version: 1\n', line)).at(-1)!;
+    const folder = tasksWith('sample-verilog/task.yaml', 'version: 1\n', line).at(-1)!;
     expect(changesBetween(task, versionOf(await taskManifest(folder, 'any')))).toEqual([]);
   });
 
@@ -92,7 +92,7 @@ describe('version 1 of', () => {
     for (const row of await storedRows()) {
       const folder = folderWith();
       expect(await saveAttempt(gateway, evaluation.metadata.namespace, row, folder)).toEqual([]);
-      expect(await filesIn(folder)).toEqual(await filesIn(join(SAMPLES, 'export', row.task, '1')));
+      expect(filesIn(folder)).toEqual(filesIn(join(SAMPLES, 'export', row.task, '1')));
     }
   });
 

@@ -60,7 +60,7 @@ test('a replay', async () => {
 
 test.each(['verilog', 'browser'])('the task.yaml of the %s template', async (kind) => {
   const read = async (bytes: Buffer) =>
-    expect(await readTaskFolders(folderWith({ 'a/task.yaml': bytes }))).toHaveLength(1);
+    expect(readTaskFolders(folderWith({ 'a/task.yaml': bytes }))).toHaveLength(1);
   const good = readFileSync(`templates/${kind}/task.yaml`, 'utf8').replace(/^wrong:[^]*/m, '');
   await fuzz(good, read, /task\.yaml:\d+: /);
 });

@@ -1,5 +1,5 @@
-import { messageOf } from '../../../operator/api/http.ts';
 import type { Args } from '../../../operator/api/args.ts';
+import { messageOf } from '../../../operator/api/http.ts';
 import type { Files } from '../../../operator/api/submission.ts';
 import { formatOf, type Document } from '../document.ts';
 import { exhibitsOf, sectionsOf } from '../exhibits.ts';

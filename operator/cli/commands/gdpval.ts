@@ -16,7 +16,7 @@ export async function importGdpval(session: Session, folder: string): Promise<vo
   const { items: tasks } = await kube.list(TASKS, { namespace, labelSelector: SELECTOR });
   if (tasks.length === 0) throw new Error(`No Task in namespace "${namespace}" is labelled ${SELECTOR}.`);
 
-  const found = await listFiles(folder);
+  const found = listFiles(folder);
   const swaps = await Promise.all(
     tasks.map(async (task) => ({ task, files: await twinsOf(task, found, folder) })),
   );
@@ -42,7 +42,7 @@ function twinsOf(
       const twins = found.filter(
         (file) => file.kind !== 'special' && basename(file.path).toLowerCase() === name.toLowerCase(),
       );
-      const [first, ...others] = (await contentsOf(twins)).values();
+      const [first, ...others] = contentsOf(twins).values();
       const [twin] = twins;
       if (!twin || !first)
         throw new Error(`Task "${metadata.name}" needs a file named "${name}", and ${folder} has none.`);

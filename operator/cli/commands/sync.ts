@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import { ENVIRONMENTS } from '../../api/environment.ts';
 import { messageOf, notFound } from '../../api/http.ts';
 import { inMiB } from '../../api/limits.ts';
-import { TASKS } from '../../api/task.ts';
+import { TASKS, type Task } from '../../api/task.ts';
 import { applyTask } from '../../tasks/apply.ts';
 import { changesBetween, versionOf } from '../../tasks/changes.ts';
 import { readTaskFolders, type TaskFolder } from '../../tasks/folder.ts';
@@ -16,6 +16,8 @@ import type { Session } from '../session.ts';
 import { uploader } from '../upload.ts';
 
 const CONCURRENCY = 8;
+/** From this many folders on, one list of the Tasks is quicker than a request for each. */
+const MANY = 50;
 
 interface SyncFlags {
   dryRun?: boolean;
@@ -32,10 +34,11 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
   const { dryRun = false, prune } = flags;
   const selector = flags.selector === undefined ? undefined : parseSelector(flags.selector);
   if (selector && !prune) throw new Error('--selector says what to prune, and needs --prune.');
-  const folders = await readTaskFolders(root, vet);
+  const folders = readTaskFolders(root, vet);
   await session.requireServed();
   await warnOfAbsentEnvironments(session, folders);
 
+  const find = await taskFinder(session, folders.length);
   const uploadedBytes = new Map<string, number>();
   const upload = uploader(session, {
     dryRun,
@@ -58,7 +61,9 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
   await new PQueue({ concurrency: CONCURRENCY }).addAll(
     folders.map(
       (folder) => () =>
-        report(folder.name, () => apply(session, folder, (file) => upload(folder.name, file), dryRun)),
+        report(folder.name, async () =>
+          apply(session, folder, await find(folder.name), (file) => upload(folder.name, file), dryRun),
+        ),
     ),
   );
 
@@ -72,6 +77,15 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
       return { verb: 'pruned' };
     });
   }
+}
+
+async function taskFinder(
+  session: Session,
+  count: number,
+): Promise<(name: string) => Promise<Task | undefined>> {
+  if (count < MANY) return (name) => session.kube.get(TASKS, { namespace: session.namespace, name });
+  const tasks = new Map((await session.tasks()).map((task) => [task.metadata.name, task]));
+  return async (name) => tasks.get(name);
 }
 
 /** It is no error, since the Environment may be applied later. */
@@ -91,11 +105,12 @@ async function warnOfAbsentEnvironments({ kube, namespace }: Session, folders: T
 async function apply(
   { kube, namespace }: Session,
   folder: TaskFolder,
+  before: Task | undefined,
   upload: Upload,
   dryRun: boolean,
 ): Promise<Outcome> {
   const manifest = await taskManifest(folder, namespace, upload);
-  const [before, after] = [await kube.get(TASKS, manifest.metadata), versionOf(manifest)];
+  const after = versionOf(manifest);
   const changes = before ? changesBetween(before, after) : [];
   const source = sourceOf(folder.path);
   const isCurrent =

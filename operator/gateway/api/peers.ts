@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { hostname } from 'node:os';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { digestOf } from '../../api/digest.ts';
+import { endToEnd, forward } from '../../api/forward.ts';
 import { GATEWAY_PORTS } from '../../api/gateway.ts';
 import { httpUrl } from '../../api/http.ts';
 import { keyOf } from '../../api/meta.ts';
 import { readyPodsIn, type ReadyPod } from '../../kube/endpoints.ts';
-import { endToEnd, forward } from '../../api/forward.ts';
 import type { Cluster } from '../cluster.ts';
 import { named, parsed } from '../requests.ts';
 

@@ -1,10 +1,10 @@
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
-import { readSnapshot } from '../../api/submission.ts';
 import { digest, objectName } from '../../api/fields.ts';
 import { artifactsOf } from '../../api/gateway.ts';
 import { HttpError, messageOf } from '../../api/http.ts';
 import { MAX_PATH_LENGTH } from '../../api/limits.ts';
+import { readSnapshot } from '../../api/submission.ts';
 import type { Cluster } from '../cluster.ts';
 import { Occupancy } from '../occupancy.ts';
 import { inNamespace } from '../requests.ts';

@@ -1,4 +1,3 @@
-import { FORMAT_VERSIONS } from '../../api/formats.ts';
 import {
   addUsage,
   NO_USAGE,
@@ -7,6 +6,7 @@ import {
   type ToolCall,
   type Usage,
 } from '../../api/agent.ts';
+import { FORMAT_VERSIONS } from '../../api/formats.ts';
 import { Fault } from '../../api/result.ts';
 import { said, type Message, type Model, type Reply, type ToolResult } from '../../models/conversation.ts';
 import { ModelError } from '../../models/errors.ts';

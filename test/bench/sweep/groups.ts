@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KiB, MiB } from '../../../operator/api/limits.ts';
-import { isFinished } from '../../../operator/api/rollout.ts';
 import { call } from '../../support/api.ts';
 import { site } from '../../support/site.ts';
 import { finishedEval } from '../made-up-eval.ts';
@@ -103,7 +102,8 @@ async function results({ size, time }: Trial) {
 
 async function rollouts({ size, time }: Trial) {
   const made = await times(size, () => site.rollouts.create({ task: 'simple-dff', cancel: true }), 8);
-  const { metadata } = await site.rollouts.until(made.at(-1)!, isFinished);
+  for (const rollout of made) await site.rollouts.finished(await site.rollouts.get(rollout.metadata.name));
+  const { metadata } = made[0]!;
   await time('GET /rollouts', () => http('/rollouts'));
   await time('GET /rollouts, filtered', () => http('/rollouts?phase=Graded'));
   await time('GET a Rollout', () => http(`/rollouts/${metadata.name}`));

@@ -1,7 +1,7 @@
 // Agents that try to take the node with them. It is slow for everyone, so nothing runs beside it.
 import { afterAll, expect, test } from '@jest/globals';
-import { exec, logIn } from '../../../operator/tools/ssh/connection.ts';
 import { SERVICES } from '../../../operator/kube/resources.ts';
+import { exec, logIn } from '../../../operator/tools/ssh/connection.ts';
 import { eventually } from '../../support/eventually.ts';
 import { RIGHT_DFF, write, WRONG_DFF } from '../../support/rollouts.ts';
 import { kube, site } from '../../support/site.ts';

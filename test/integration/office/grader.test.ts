@@ -128,8 +128,8 @@ describe('a broken Task is never a 0', () => {
       /deliverables.0/,
     ],
   ])('sync refuses %j', async (changes, message) => {
-    const [folder] = await readTaskFolders(noteTask(changes));
-    await expect(vet(folder!)).rejects.toThrow(message);
+    const [folder] = readTaskFolders(noteTask(changes));
+    expect(() => vet(folder!)).toThrow(message);
     await expect(grade(RIGHT_NOTE, undefined, changes)).rejects.toMatchObject({ reason: 'InvalidTask' });
   });
 

@@ -20,7 +20,7 @@ test.each(['templates/office', 'tasks/procure-supplier-memo', 'tasks/medsec-path
         files,
         wrong: [answer],
       },
-    ] = (await readTaskFolders(path)) as [any];
+    ] = readTaskFolders(path) as [any];
     const cwd = folderWith({ 'deliverable/.keep': '' });
     for (const { source, path } of [...files.visible, ...answer.files]) cpSync(source, join(cwd, path));
     await execa(PYTHON, [answer.files[0].path], { cwd });

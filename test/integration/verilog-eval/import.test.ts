@@ -12,7 +12,7 @@ import { folderWith } from '../../support/folders.ts';
 import { OWN_DATASET } from '../../support/verilog-eval.ts';
 
 const LICENSE = 'A notice that names NVIDIA.\n';
-const treeOf = async (folder: string) => contentsOf(await listFiles(folder));
+const treeOf = (folder: string) => contentsOf(listFiles(folder));
 
 function problem(id: string, change = (text: string) => text) {
   return Object.fromEntries(
@@ -42,8 +42,8 @@ test('the command writes a task folder that sync accepts, with no cluster', asyn
   );
   expect(stdout).toContain('Wrote 1 task folder ');
 
-  const [task] = await readTaskFolders(out);
-  await vet(task!);
+  const [task] = readTaskFolders(out);
+  vet(task!);
   expect(task).toMatchObject({
     name: 'verilog-eval-007',
     settings: { environment: 'verilog', labels: { 'rollyard.dev/suite': 'verilog-eval' } },
@@ -59,9 +59,9 @@ test('the dataset folder, and a checkout made on Windows, give the same folders'
   const onWindows = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
   const clean = folderWith({ ...problem('Prob007_a'), LICENSE });
   const windows = folderWith({ ...problem('Prob007_a', onWindows), LICENSE: onWindows(LICENSE) });
-  const expected = await treeOf(await importTo(folderWith(), clean));
+  const expected = treeOf(await importTo(folderWith(), clean));
   for (const root of [join(clean, 'dataset_spec-to-rtl'), windows])
-    expect(await treeOf(await importTo(folderWith(), root))).toEqual(expected);
+    expect(treeOf(await importTo(folderWith(), root))).toEqual(expected);
 });
 
 test.each([
@@ -117,7 +117,7 @@ test.each<[string, Record<string, string>, RegExp]>([
   ["someone's own folder in the way", { ...good, ...problem('Prob999_b') }, /verilog-eval-999 is in the way/],
 ])('it refuses %s, and changes nothing', async (_name, files, message) => {
   const out = await importTo(folderWith({ 'verilog-eval-999/task.yaml': 'x' }), OWN_DATASET);
-  const before = await treeOf(out);
+  const before = treeOf(out);
   await expect(importTo(out, folderWith(files))).rejects.toThrow(message);
-  expect(await treeOf(out)).toEqual(before);
+  expect(treeOf(out)).toEqual(before);
 });

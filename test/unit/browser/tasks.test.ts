@@ -5,7 +5,7 @@ import { verdictOf } from '../../../graders/browser/verdict.ts';
 import { renderPrompt } from '../../../operator/api/args.ts';
 import { readTaskFolders } from '../../../operator/tasks/folder.ts';
 
-const folders = await readTaskFolders('tasks');
+const folders = readTaskFolders('tasks');
 
 test.each([
   ['2048-reach-256', { template: '2048-reach-tile', target: 256, board_size: 4 }],

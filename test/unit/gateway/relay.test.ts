@@ -8,9 +8,9 @@ import { pino } from 'pino';
 import ssh2 from 'ssh2';
 import { digestOf } from '../../../operator/api/digest.ts';
 import { MiB } from '../../../operator/api/limits.ts';
-import { exec } from '../../../operator/tools/ssh/connection.ts';
 import { sshServer } from '../../../operator/gateway/ssh/server.ts';
 import { keysFor } from '../../../operator/services/keys.ts';
+import { exec } from '../../../operator/tools/ssh/connection.ts';
 import { eventually } from '../../support/eventually.ts';
 import { rollout } from '../../support/objects.ts';
 

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { Duplex, PassThrough } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { SEVERED } from '../../../operator/api/gateway.ts';
+import { HttpError } from '../../../operator/api/http.ts';
 import { serveHud, type HudServer } from '../../../operator/hud/server.ts';
 import { eventually } from '../../support/eventually.ts';
-import { HttpError } from '../../../operator/api/http.ts';
-import { SEVERED } from '../../../operator/api/gateway.ts';
 import { fakeBackend } from '../../support/hud-backend.ts';
 import { HudClient } from '../../support/hud.ts';
 

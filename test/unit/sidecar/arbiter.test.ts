@@ -5,16 +5,16 @@ import * as fc from 'fast-check';
 import { SandboxGone, SandboxHung } from '../../../graders/sandbox/client.ts';
 import { Arbiter } from '../../../graders/sidecar/arbiter.ts';
 import { Episode } from '../../../graders/sidecar/episode.ts';
-import { SubmissionRejected } from '../../../operator/api/submission.ts';
 import { EnvironmentGone } from '../../../graders/sidecar/workspace.ts';
 import { digestOf } from '../../../operator/api/digest.ts';
 import { HttpError } from '../../../operator/api/http.ts';
 import { Fault } from '../../../operator/api/result.ts';
+import { SubmissionRejected } from '../../../operator/api/submission.ts';
 import { readTaskFolders } from '../../../operator/tasks/folder.ts';
 import { taskManifest } from '../../../operator/tasks/manifest.ts';
 import { at } from '../../support/objects.ts';
 
-const [folder] = await readTaskFolders('tasks/simple-dff');
+const [folder] = readTaskFolders('tasks/simple-dff');
 const { spec } = await taskManifest(folder!, 'lab');
 const assignmentFor = (uid: string, changes = {}): any => ({
   ...(spec as object),

@@ -2,9 +2,9 @@ import { PassThrough } from 'node:stream';
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { GraderLog } from '../../../graders/sidecar/log.ts';
-import { readSnapshot } from '../../../operator/api/submission.ts';
 import { archive } from '../../../operator/api/archive.ts';
 import { MAX_LOG_LENGTH, MAX_SUBMISSION_BYTES } from '../../../operator/api/limits.ts';
+import { readSnapshot } from '../../../operator/api/submission.ts';
 
 const file = (path: string, size = 0) => ({ path, content: Buffer.alloc(size) });
 

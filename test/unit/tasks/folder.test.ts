@@ -11,7 +11,7 @@ const SETTINGS =
   'version: 1\nenvironment: verilog\nprompt: |\n  Count.\n  Twice.\ngrader:\n  name: verilog\n';
 
 async function specsIn(files: Record<string, string | Buffer>): Promise<any[]> {
-  const folders = await readTaskFolders(folderWith(files));
+  const folders = readTaskFolders(folderWith(files));
   return Promise.all(
     folders.map(
       async (folder) => (await taskManifest(folder, 'lab', async ({ path }) => `stored ${path}`)).spec,
@@ -40,17 +40,17 @@ test('text stays readable, bytes stay whole, and large files go to the store', a
 test('a file may take 256 MiB, and no byte more', async () => {
   const root = folderWith({ 'a/task.yaml': SETTINGS, 'a/visible/large': '' });
   truncateSync(join(root, 'a/visible/large'), 2 ** 28);
-  await expect(readTaskFolders(root)).resolves.toHaveLength(1);
+  expect(readTaskFolders(root)).toHaveLength(1);
   truncateSync(join(root, 'a/visible/large'), 2 ** 28 + 1);
-  await expect(readTaskFolders(root)).rejects.toThrow(/large takes .* the limit is 256 MiB/);
+  expect(() => readTaskFolders(root)).toThrow(/large takes .* the limit is 256 MiB/);
 });
 
 test('a folder may have 1,000 files, and no more', async () => {
   const files = Array.from({ length: 1000 }, (_, index) => [`a/hidden/${index}`, '']);
   const root = folderWith({ 'a/task.yaml': SETTINGS, ...Object.fromEntries(files) });
-  await expect(readTaskFolders(root)).resolves.toHaveLength(1);
+  expect(readTaskFolders(root)).toHaveLength(1);
   writeFileSync(join(root, 'a/hidden/more'), '');
-  await expect(readTaskFolders(root)).rejects.toThrow('hidden has 1001 files, and the limit is 1000');
+  expect(() => readTaskFolders(root)).toThrow('hidden has 1001 files, and the limit is 1000');
 });
 
 test('many small files do not outgrow the Task', async () => {
@@ -122,7 +122,7 @@ test.each(['visible/secret', 'hidden', 'wrong'])(
   async (path) => {
     const root = folderWith({ 'a/task.yaml': SETTINGS, 'a/visible/file': '' });
     symlinkSync(folderWith({ key: 'private' }), join(root, 'a', path));
-    await expect(readTaskFolders(root)).rejects.toThrow('no links');
+    expect(() => readTaskFolders(root)).toThrow('no links');
   },
 );
 
@@ -131,7 +131,7 @@ test('task.yaml may not be a link, nor may the folder that it extends', async ()
   const root = folderWith({ 'a/task.yaml': 'extends: ../b\n', 'c/notes': '' });
   symlinkSync(elsewhere, join(root, 'b'));
   symlinkSync(join(elsewhere, 'task.yaml'), join(root, 'c/task.yaml'));
-  await expect(readTaskFolders(root)).rejects.toThrow(/is a link to one.*\n.*c\/task.yaml is not a regular/);
+  expect(() => readTaskFolders(root)).toThrow(/is a link to one.*\n.*c\/task.yaml is not a regular/);
 });
 
 test('a folder from Windows or macOS gives the same Task as a clean one', async () => {
@@ -193,7 +193,7 @@ test('every mistake is named once, by file, line and field', async () => {
     'e/hidden/check.ts': '',
     'e/hidden/rubric.yaml': 'checks: {a: 1}\nguidance: 1\n',
   });
-  const { message } = await readTaskFolders(root, vet).catch((error) => error);
+  const { message } = await Promise.try(readTaskFolders, root, vet).catch((error) => error);
   expect(
     message
       .replaceAll(`${root}/`, '')
@@ -213,6 +213,6 @@ test('every mistake is named once, by file, line and field', async () => {
 });
 
 test('the built-in Tasks have no mistake, and are small enough to be stored inline', async () => {
-  for (const folder of await readTaskFolders('tasks', vet))
+  for (const folder of readTaskFolders('tasks', vet))
     expect(JSON.stringify(await taskManifest(folder, 'lab')).length).toBeLessThan(300_000);
 });

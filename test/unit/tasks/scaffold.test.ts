@@ -15,7 +15,7 @@ test.each(readdirSync('templates'))(
   async (kind) => {
     const folder = join(folderWith(), 'new folder/my-task');
     await scaffold('templates', kind, folder);
-    expect(await readTaskFolders(folder, vet)).toMatchObject([{ name: 'my-task' }]);
+    expect(readTaskFolders(folder, vet)).toMatchObject([{ name: 'my-task' }]);
 
     const text = readFileSync(join(folder, 'task.yaml'), 'utf8');
     const [, path] = /^# yaml-language-server: \$schema=(.*)/.exec(text)!;
