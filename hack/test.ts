@@ -32,7 +32,7 @@ async function jest(projects: string[], workers = 1): Promise<Totals> {
 }
 
 await main(async () => {
-  const [early, code] = await Promise.all([jest(['unit', 'sandbox']), runAttached(['make', 'cluster'])]);
+  const [early, code] = await Promise.all([jest(['unit', 'sandbox'], 2), runAttached(['make', 'cluster'])]);
   if (code !== 0) throw new Error('The cluster did not come up.');
   const runs = [early, await jest(['integration', 'e2e'], LANES.length), await jest(['alone'])];
   if (runs.every((run) => run.numTotalTestSuites === 0)) throw new Error('No test matches.');
