@@ -19,7 +19,7 @@ async function overRfb(encoding: 'raw' | 'zrle') {
     login,
     encoding,
   );
-  return () => viewer.screenshot();
+  return () => viewer.frame();
 }
 
 const KINDS = {

@@ -1,6 +1,6 @@
 // A small VNC client, which drives a desktop as a computer-use agent would.
 import type { Duplex } from 'node:stream';
-import { Desktop } from '../../operator/api/rfb/desktop.ts';
+import { Desktop, type Rectangle } from '../../operator/api/rfb/desktop.ts';
 import { chooseSecurity, enterWithoutLogin, requireAdmission } from '../../operator/api/rfb/handshake.ts';
 import { Peer } from '../../operator/api/rfb/peer.ts';
 import { capture, type Picture } from '../../operator/api/rfb/picture.ts';
@@ -24,6 +24,8 @@ export interface Viewer {
   click(x: number, y: number): void;
   /** The server has handled all earlier input by the time this resolves. One at a time. */
   screenshot(): Promise<Picture>;
+  /** The whole screen as it arrives, in any encoding. */
+  frame(): Promise<Rectangle[]>;
   close(): void;
 }
 
@@ -76,6 +78,10 @@ export async function connectViewer(
       );
     },
     screenshot: () => capture(desktop),
+    frame() {
+      desktop.request('all');
+      return desktop.nextUpdate();
+    },
     close: () => void stream.end(() => stream.destroy()),
   };
 }

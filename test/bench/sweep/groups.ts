@@ -37,8 +37,8 @@ async function tasks({ size, folder, time }: Trial) {
     for (let number = 1; number <= size; number++)
       cpSync(join(DATASET, file), join(dataset, file.replace('900', String(number).padStart(3, '0'))));
   await time('import verilog-eval', () => rollyard('import', 'verilog-eval', dataset, '--out', out));
-  await time('sync', () => rollyard('sync', out)).finally(markSynced);
-  await time('sync, unchanged', () => rollyard('sync', out));
+  await time('sync', () => rollyard('sync', out));
+  await time('sync, unchanged', () => rollyard('sync', out)).finally(markSynced);
   await time('GET /tasks', () => http('/tasks'));
   await time('completion of a Task', () => rollyard('complete', '--', 'run', ''));
   await time('eval --all --detach', () =>
@@ -51,8 +51,8 @@ async function largeFile({ size, folder, time }: Trial) {
   await time('init', () => rollyard('init', 'verilog', task));
   writeFileSync(join(task, 'visible/data.bin'), content);
   await time('sync', () => rollyard('sync', task));
-  await site.kubectl(['label', 'rytask', 'sweep', 'made-by=test']);
   await time('sync, unchanged', () => rollyard('sync', task));
+  await site.kubectl(['label', 'rytask', 'sweep', 'made-by=test']);
   const name = await time('start, cold', () => rollyard('start', 'sweep'));
   await time('PUT /files', () => http(`PUT /rollouts/${name}/files?path=copy.bin`, content));
   await time('GET /files', () => http(`/rollouts/${name}/files?path=copy.bin`));
