@@ -5,6 +5,9 @@ import { sendJson, type Call } from '../../operator/api/http.ts';
 import { pathOf, type ObjectName } from '../../operator/api/meta.ts';
 import { ROLLOUTS, type RolloutStatus } from '../../operator/api/rollout.ts';
 
+/** On a busy node, a starting sidecar can wait seconds for the CPU that a handshake takes. */
+const PING_MS = 5_000;
+
 /** The two requests that a sidecar makes of Kubernetes. A full client would triple its memory. */
 export class ApiServer {
   readonly #url: string;
@@ -17,7 +20,7 @@ export class ApiServer {
   }
 
   ping(): Promise<void> {
-    return this.#request({ path: '/version', timeoutMs: 1_000 });
+    return this.#request({ path: '/version', timeoutMs: PING_MS });
   }
 
   /** The connection does not outlast a long episode, whose result should not wait for a handshake. */
