@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KiB, MiB } from '../../../operator/api/limits.ts';
-import { call } from '../../support/api.ts';
+import { call, request } from '../../support/api.ts';
 import { site } from '../../support/site.ts';
+import { holdPort } from '../../support/ssh.ts';
 import { finishedEval } from '../made-up-eval.ts';
 import { times } from '../measure.ts';
 
@@ -28,6 +30,17 @@ async function http(target: string, body?: unknown) {
   return answer.body;
 }
 
+/** Until it prints its address. */
+async function listening(...args: string[]) {
+  (await holdPort('rollyard', ['-n', site.namespace, ...args])).stop();
+}
+
+async function firstEvent(target: string) {
+  const response = await request(target);
+  await once(response, 'data');
+  response.destroy();
+}
+
 const markSynced = () =>
   site.kubectl(['label', 'rytask', '-l', 'rollyard.dev/suite=verilog-eval', 'made-by=test']);
 
@@ -41,9 +54,14 @@ async function tasks({ size, folder, time }: Trial) {
   await time('sync, unchanged', () => rollyard('sync', out)).finally(markSynced);
   await time('GET /tasks', () => http('/tasks'));
   await time('completion of a Task', () => rollyard('complete', '--', 'run', ''));
-  await time('eval --all --detach', () =>
+  await time('hud --print-tasks', () => rollyard('hud', 'verilog', '--print-tasks'));
+  const name = await time('eval --all --detach', () =>
     rollyard('eval', '--all', '--agent', 'none', '--concurrency', '1', '--detach'),
   );
+  await time('GET /events/evals', () => firstEvent(`/events/evals?name=${name}`));
+  await time('suspend', () => rollyard('suspend', name));
+  await time('resume', () => rollyard('resume', name));
+  await time('cancel', () => rollyard('cancel', name));
 }
 
 async function largeFile({ size, folder, time }: Trial) {
@@ -114,10 +132,27 @@ async function rollouts({ size, time }: Trial) {
   await time('doctor, cold', () => site.cli(['doctor']));
 }
 
+async function browser({ size, time }: Trial) {
+  const name = await rollyard('start', 'todo-create-groceries');
+  const act = (tool: string, input = {}) => http(`/rollouts/${name}/act`, { tool, input });
+  const [, ref] = /textbox.*\[ref=(\w+)/.exec((await act('browser_snapshot')).content[0].text)!;
+  for (let item = 0; item < size; item++)
+    await act('browser_type', { ref, text: `Item ${item}`, submit: true });
+  await time('GET /tools', () => http(`/rollouts/${name}/tools`));
+  const { content } = await time('POST /act, a snapshot', () => act('browser_snapshot'));
+  if (!/Item 0\b/.test(content[0].text)) throw new Error(`No item was added: ${content[0].text}`);
+  await time('GET /screenshot', () => http(`/rollouts/${name}/screenshot`));
+  await time('connect', () => listening('connect', name));
+  await time('watch', () => listening('watch', name, '--no-open'));
+  await time('ui', () => listening('ui', '--no-open'));
+  await time('POST /submit', () => http(`/rollouts/${name}/submit`, {}));
+}
+
 export const GROUPS = {
   tasks: { unit: 'Tasks', sizes: [10, 999], run: tasks },
   file: { unit: 'MiB', sizes: [1, 200], run: largeFile },
   submission: { unit: 'files', sizes: [9, 900], run: submission },
   results: { unit: 'attempts', sizes: [10, 10_000, 100_000], run: results },
+  browser: { unit: 'todo items', sizes: [1, 90], run: browser },
   rollouts: { unit: 'Rollouts', sizes: [10, 2_000], run: rollouts },
 };
