@@ -17,7 +17,9 @@ export function conditionOf(
 }
 
 /** What the scheduler says, if it has found no node. */
-export function whyUnschedulable(pod: Pod): string | undefined {
+export function unschedulable(pod: Pod): { reason: 'Unschedulable'; message: string } | undefined {
   const scheduled = conditionOf(pod, 'PodScheduled');
-  return scheduled?.status === 'False' ? (scheduled.message ?? '') : undefined;
+  return scheduled?.status === 'False'
+    ? { reason: 'Unschedulable', message: scheduled.message ?? '' }
+    : undefined;
 }

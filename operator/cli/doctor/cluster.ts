@@ -5,7 +5,7 @@ import { KINDS } from '../../api/crds.ts';
 import { hasStatus } from '../../api/http.ts';
 import { API_VERSION, GROUP, type KubeObject, type Resource } from '../../api/meta.ts';
 import { gatewayServiceFor, SIGNPOST } from '../../client/route.ts';
-import { statusesOf, whyUnschedulable } from '../../kube/pod-status.ts';
+import { statusesOf, unschedulable } from '../../kube/pod-status.ts';
 import { CONFIG_MAPS, PODS } from '../../kube/resources.ts';
 import { counted } from '../reports/phrases.ts';
 import type { Session } from '../session.ts';
@@ -109,9 +109,8 @@ export async function services({ kube, namespace }: Session): Promise<Finding> {
     if (pods.some((pod) => !pod.metadata.deletionTimestamp && statusesOf(pod)[0]?.ready)) continue;
     const [pod] = pods;
     if (!pod) return fail(`The ${component} has no pod.`, `See \`kubectl -n ${home} describe deployments\`.`);
-    const { reason = 'NotReady', message = '' } = statusesOf(pod)[0]?.state?.waiting ?? {
-      message: whyUnschedulable(pod),
-    };
+    const { reason = 'NotReady', message = '' } =
+      statusesOf(pod)[0]?.state?.waiting ?? unschedulable(pod) ?? {};
     const fix = reason.includes('Image')
       ? "Check the chart's `images`, and its `images.pullSecrets`."
       : `See \`kubectl -n ${home} describe pod ${pod.metadata.name}\`, and its log.`;

@@ -4,9 +4,10 @@ import type { Rollout } from '../../api/rollout.ts';
 import { gatewayService } from '../../api/settings.ts';
 import { signOff } from '../../client/sign-off.ts';
 import { isRefusal } from '../../kube/errors.ts';
+import { unschedulable } from '../../kube/pod-status.ts';
 import type { Next } from '../../kube/queue.ts';
 import { NETWORK_POLICIES, PODS } from '../../kube/resources.ts';
-import { obstacleInRefusal, unschedulable, type Obstacle } from '../pool/obstacles.ts';
+import { obstacleInRefusal, type Obstacle } from '../pool/obstacles.ts';
 import type { World } from '../world.ts';
 import { decide } from './decide.ts';
 import { agentPod, agentPodName, egressPolicy, release } from './template.ts';
@@ -43,7 +44,7 @@ export async function ensureAgentPod(
   const { namespace, uid } = rollout.metadata;
   const agent = rollout.spec.agent?.container;
   const pod = world.claims.agentPodOf(rollout);
-  if (pod || !agent) return pod && unschedulable({ pod });
+  if (pod || !agent) return pod && unschedulable(pod);
   const surroundings = {
     environment,
     token: keys.tokenFor(uid),

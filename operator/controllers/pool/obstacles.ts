@@ -1,5 +1,5 @@
 // Why a pool has no pod to give. The first check that objects supplies the reason.
-import { statusesOf, whyUnschedulable } from '../../kube/pod-status.ts';
+import { statusesOf, unschedulable } from '../../kube/pod-status.ts';
 import { ageMs } from '../pod/facts.ts';
 import type { Spare } from './decide.ts';
 
@@ -31,10 +31,7 @@ const exposed: Check = ({ sidecar }) => {
   };
 };
 
-export function unschedulable({ pod }: Pick<Spare, 'pod'>): Obstacle | undefined {
-  const message = whyUnschedulable(pod);
-  return message === undefined ? undefined : { reason: 'Unschedulable', message };
-}
+const unplaced: Check = ({ pod }) => unschedulable(pod);
 
 const containerBlocked: Check = ({ pod }) => {
   for (const { name, image, state } of statusesOf(pod)) {
@@ -56,7 +53,7 @@ const slow: Check = ({ pod, sidecar }, nowMs) => {
 };
 
 export function obstacleAmong(spares: readonly Spare[], nowMs: number): Obstacle | undefined {
-  for (const check of [exposed, containerBlocked, unschedulable, slow]) {
+  for (const check of [exposed, containerBlocked, unplaced, slow]) {
     for (const spare of spares) {
       const obstacle = check(spare, nowMs);
       if (obstacle) return obstacle;
