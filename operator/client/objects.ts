@@ -45,9 +45,11 @@ export class Objects<T extends KubeObject & { spec: object }> {
   }
 
   /** Changes this object, and no successor of the same name. */
-  change({ metadata }: T, spec: Partial<T['spec']>, only?: 'unchanged', more?: object): Promise<T> {
-    const preconditions = { uid: metadata.uid, resourceVersion: only && metadata.resourceVersion };
-    return this.#kube.patch(this.#resource, metadata, { metadata: { ...more, ...preconditions }, spec });
+  change({ metadata }: T, spec: Partial<T['spec']>, moreMetadata?: object): Promise<T> {
+    return this.#kube.patch(this.#resource, metadata, {
+      metadata: { ...moreMetadata, uid: metadata.uid },
+      spec,
+    });
   }
 
   delete(object: T): Promise<void> {

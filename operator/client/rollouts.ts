@@ -38,7 +38,7 @@ export class Rollouts extends Objects<Rollout> {
   }
 
   end(rollout: Rollout, how: 'submit' | 'cancel', answer?: string): Promise<Rollout> {
-    return this.change(rollout, { [how]: true, answer: answer && fitAnswer(answer) }, undefined, UNTRACKED);
+    return this.change(rollout, { [how]: true, answer: answer && fitAnswer(answer) }, UNTRACKED);
   }
 
   /** Safe to repeat. An agent that Rollyard runs submits when it is done, and is not cut short. */
@@ -69,7 +69,7 @@ export class Rollouts extends Objects<Rollout> {
       )
         return;
       try {
-        await this.change(latest, { cancel: true }, 'unchanged');
+        await this.change(latest, { cancel: true }, { resourceVersion: latest.metadata.resourceVersion });
         return;
       } catch (error) {
         if (!hasStatus(error, 404, 409)) throw error;
