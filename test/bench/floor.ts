@@ -3,8 +3,9 @@ import { build } from 'esbuild';
 import { execa } from 'execa';
 import { PODS, type Pod } from '../../operator/kube/resources.ts';
 import { kube, site } from '../support/site.ts';
+import { times } from '../support/times.ts';
 import { ECHOES } from './echoes.ts';
-import { timed, times, watching } from './measure.ts';
+import { timed, watching } from './measure.ts';
 
 export const ECHO_POD = 'bench-echo';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import PQueue from 'p-queue';
 import { keyOf, type KubeObject, type Resource } from '../../operator/api/meta.ts';
 import { Cache } from '../../operator/kube/cache.ts';
 import { percentile } from '../support/percentile.ts';
 import { kube, site } from '../support/site.ts';
+import { times } from '../support/times.ts';
 
 export { percentile };
 
@@ -31,9 +31,6 @@ export async function timed<T>(work: () => Promise<T>, pauseMs = PAUSE_MS): Prom
   const result = await work();
   return [performance.now() - startedMs, result];
 }
-
-export const times = <T>(count: number, work: () => Promise<T>, concurrency = count) =>
-  new PQueue({ concurrency }).addAll(Array.from({ length: count }, () => work));
 
 /** The medians of several pairs, for a sample whose setting up costs more than its measuring. */
 export async function medianPair(count: number, sample: () => Promise<Pair>) {

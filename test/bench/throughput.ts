@@ -1,7 +1,8 @@
 // Many Rollouts at once.
 import { site } from '../support/site.ts';
+import { times } from '../support/times.ts';
 import { apiFloor, bareChurnMs, barePods } from './floor.ts';
-import { timed, times, type Row } from './measure.ts';
+import { timed, type Row } from './measure.ts';
 import { poolsFor } from './pools.ts';
 import { countWrites } from './writes.ts';
 

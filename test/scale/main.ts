@@ -11,10 +11,7 @@ const MAX_ATTEMPTS = 1_000;
 
 type Stage = Results['stages'][number];
 
-const { positionals, values } = parseArgs({
-  allowPositionals: true,
-  options: { keep: { type: 'string' }, bundle: { type: 'string', default: 'dist/services' } },
-});
+const { positionals } = parseArgs({ allowPositionals: true });
 const sizes = (positionals.length > 0 ? positionals.map(Number) : SIZES).toSorted((a, b) => a - b);
 if (!sizes.every(Number.isInteger))
   throw new Error(`Expected numbers of Rollouts, not ${positionals.join(' ')}.`);
@@ -50,7 +47,7 @@ function figuresOf({ warmStartsMs, memory, life, lives, idle, restartMs }: Stage
 }
 
 const attempts = Math.min(sizes.at(-1)!, MAX_ATTEMPTS);
-const results = await simulate({ sizes, attempts, bundle: values.bundle }, values.keep);
+const results = await simulate({ sizes, attempts });
 writeFileSync(RESULTS_FILE, `${JSON.stringify(results, undefined, 2)}\n`);
 
 const { stages, evaluation, complaints } = results;

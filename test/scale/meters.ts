@@ -24,10 +24,6 @@ export function etcdDatabaseMiB() {
   return statSync(join(STATE, 'etcd/member/snap/db')).size / MiB;
 }
 
-export function openFiles(pid: number) {
-  return readdirSync(`/proc/${pid}/fd`).length;
-}
-
 /** The cost of some work. Its requests are Rollyard's and its client's, by such names as "create pods". */
 export async function metered(pids: { controller: number; apiServer: number }, work: () => Promise<unknown>) {
   const now = () => [performance.now(), cpuMs(pids.controller), cpuMs(pids.apiServer)];

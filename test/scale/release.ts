@@ -36,8 +36,8 @@ const GATEWAY_IS_UP = {
 };
 
 /** Resolves with the function that starts a controller. */
-export async function install(admin: Kube, bundle: string) {
-  cpSync(bundle, BUNDLE, { recursive: true, filter: (path) => !path.endsWith('node_modules') });
+export async function install(admin: Kube) {
+  cpSync('dist/services', BUNDLE, { recursive: true, filter: (path) => !path.endsWith('node_modules') });
   const helm = ['helm', 'template', 'rollyard', 'charts/rollyard', '-n', HOME, '-f', '-'];
   const chart = documentsIn(await run(helm, { input: JSON.stringify(VALUES) }));
 

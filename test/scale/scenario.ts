@@ -8,7 +8,7 @@ import { owningRollout } from '../../operator/controllers/pod/facts.ts';
 import { Kube } from '../../operator/kube/client.ts';
 import { readKey } from '../../operator/services/keys.ts';
 import { configOf, startControlPlane } from './control-plane.ts';
-import { etcdDatabaseMiB, matchedFlows, memoryMiB, metered, openFiles } from './meters.ts';
+import { etcdDatabaseMiB, matchedFlows, memoryMiB, metered } from './meters.ts';
 import { startNodes } from './nodes.ts';
 import { install, NAMESPACE, SERVICES_LOG, WARM_PODS } from './release.ts';
 import { Sidecars } from './sidecars.ts';
@@ -24,16 +24,14 @@ export interface Plan {
   idleMs: number;
   /** Of an Eval that runs on top of the last size. */
   attempts: number;
-  /** The services' folder. */
-  bundle: string;
 }
 
 export type Results = Awaited<ReturnType<typeof play>>;
 
-async function play({ sizes, lives, samples, idleMs, attempts, bundle }: Plan) {
+async function play({ sizes, lives, samples, idleMs, attempts }: Plan) {
   const { etcd, apiServer } = await startControlPlane();
   const admin = Kube.load();
-  const startController = await install(admin, bundle);
+  const startController = await install(admin);
   const store = startStore();
   const pods = await startNodes(admin, new Sidecars(admin, verifier(await readKey('signing-key.pub'))));
   const trainer = new Trainer(new Kube(await configOf(admin, NAMESPACE, 'rollyard-client')), admin);
@@ -57,7 +55,6 @@ async function play({ sizes, lives, samples, idleMs, attempts, bundle }: Plan) {
     const added = size - rolloutCount();
     const fill = await meter(() => trainer.repeat(added, () => trainer.start()).then(() => settle(size)));
     const filledMiB = memoryMiB(controller.pid!, 'VmHWM');
-    const files = openFiles(controller.pid!);
 
     controller.kill('SIGKILL');
     await once(controller, 'exit');
@@ -81,9 +78,7 @@ async function play({ sizes, lives, samples, idleMs, attempts, bundle }: Plan) {
       etcd: memoryMiB(etcd, 'VmRSS'),
       database: etcdDatabaseMiB(),
     };
-    const result = { size, added, fill, files, restartMs, lives, life, warmStartsMs, idle, memory };
-    console.error(JSON.stringify(result));
-    return result;
+    return { size, fill, restartMs, lives, life, warmStartsMs, idle, memory };
   }
 
   async function measureEval(size: number) {
@@ -98,7 +93,7 @@ async function play({ sizes, lives, samples, idleMs, attempts, bundle }: Plan) {
     return { attempts, graded, cost, controllerPeak, ledgerDownloads: store.downloads };
   }
 
-  await settle(rolloutCount());
+  await settle(0);
   const stages: Awaited<ReturnType<typeof measureAt>>[] = [];
   for (const size of sizes) stages.push(await measureAt(size));
   return {

@@ -1,6 +1,5 @@
 // The one client. It watches its Rollouts, and is the agent of each.
 import { setTimeout as sleep } from 'node:timers/promises';
-import PQueue from 'p-queue';
 import { waitUntil } from '../../hack/lib/wait.ts';
 import { evalOf } from '../../operator/api/eval.ts';
 import { keyOf } from '../../operator/api/meta.ts';
@@ -10,9 +9,10 @@ import { Rollouts } from '../../operator/client/rollouts.ts';
 import { Index } from '../../operator/kube/cache-index.ts';
 import { Cache } from '../../operator/kube/cache.ts';
 import type { Kube } from '../../operator/kube/client.ts';
+import { times } from '../support/times.ts';
 import { NAMESPACE, TASK } from './release.ts';
 
-const AT_ONCE = { concurrency: 32 };
+const AT_ONCE = 32;
 const PATIENCE_MS = 120_000;
 const PAUSE_MS = 300;
 /** No clock runs out during a run. */
@@ -43,20 +43,20 @@ export class Trainer {
   }
 
   async repeat(count: number, work: () => Promise<unknown>) {
-    await new PQueue(AT_ONCE).addAll(Array.from({ length: count }, () => work));
+    await times(count, work, AT_ONCE);
   }
 
   /** The milliseconds from each creation to Ready, after the same pause as in the benchmark. */
   async timeStarts(count: number) {
-    const [times, started] = [[] as number[], [] as Rollout[]];
-    while (times.length < count) {
+    const [durations, started] = [[] as number[], [] as Rollout[]];
+    while (durations.length < count) {
       await sleep(PAUSE_MS);
       const startedMs = performance.now();
       started.push(await this.start());
-      times.push(performance.now() - startedMs);
+      durations.push(performance.now() - startedMs);
     }
     await this.repeat(count, () => this.grade(started.pop()!));
-    return times;
+    return durations;
   }
 
   /** An Eval that has all its attempts Ready at once. Gives the function that submits them, and waits for its end. */

@@ -6,8 +6,8 @@ import { KiB, MiB } from '../../../operator/api/limits.ts';
 import { call, request } from '../../support/api.ts';
 import { site } from '../../support/site.ts';
 import { holdPort } from '../../support/ssh.ts';
+import { times } from '../../support/times.ts';
 import { finishedEval } from '../made-up-eval.ts';
-import { times } from '../measure.ts';
 
 const DATASET = 'test/fixtures/verilog-eval/dataset_spec-to-rtl';
 
