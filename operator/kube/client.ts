@@ -69,10 +69,14 @@ export class Kube {
 
   destination(): Promise<Destination> {
     if (!this.#destination || Date.now() >= this.#refreshAtMs) {
-      this.#refreshAtMs = Date.now() + CREDENTIALS_LIFETIME_MS;
+      // The library keeps a plugin's answer exactly until it expires. Keeping it here too would use it for longer.
+      const lifetimeMs = this.#config.getCurrentUser()?.exec ? 0 : CREDENTIALS_LIFETIME_MS;
+      this.#refreshAtMs = Infinity;
       this.#destination = this.#authenticate();
-      // A credential plugin that failed once is asked again.
-      this.#destination.catch(() => (this.#refreshAtMs = 0));
+      this.#destination.then(
+        () => (this.#refreshAtMs = Date.now() + lifetimeMs),
+        () => (this.#refreshAtMs = 0),
+      );
     }
     return this.#destination;
   }
@@ -89,11 +93,22 @@ export class Kube {
     return { url: cluster.server.replace(/\/$/, ''), options };
   }
 
+  #forgetCredentials(): void {
+    // Setting the policy, here to the default that it has, is the library's one way to drop a plugin's answer.
+    this.#config.setExecCredentialPluginPolicy(undefined);
+    this.#refreshAtMs = 0;
+  }
+
   async request<T>(call: Call, body?: unknown): Promise<T> {
     for (let refusals = 0; ; refusals++) {
       try {
         return await sendJson<T>(await this.destination(), call, body);
       } catch (error) {
+        // The credential may have expired on the way, or have been revoked.
+        if (hasStatus(error, 401) && refusals === 0) {
+          this.#forgetCredentials();
+          continue;
+        }
         // A busy API server has done nothing, and says when to come back.
         const seconds = error instanceof HttpError && error.status === 429 && error.retryAfterSeconds;
         if (!seconds || refusals >= MAX_THROTTLINGS) throw error;

@@ -1,6 +1,6 @@
 // Credentials that expire under a long-lived client, and rights that go.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { afterEach, expect, jest, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { KubeConfig } from '@kubernetes/client-node';
 import { parse } from 'yaml';
 import { ROLLOUTS } from '../../operator/api/rollout.ts';
@@ -10,8 +10,6 @@ import { NAMESPACES, PODS } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { site } from '../support/site.ts';
-
-afterEach(() => void jest.restoreAllMocks());
 
 /** A client whose exec plugin prints whichever account's token it was last given, already expired. */
 function withPlugin() {
@@ -50,7 +48,6 @@ test('an exec plugin is asked again after it fails, and when its token has expir
   await become('rollyard-client');
   expect(await whoAmI()).toMatch(/client$/);
   await become('rollyard-observer');
-  jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 31_000);
   expect(await whoAmI()).toMatch(/observer$/);
 });
 

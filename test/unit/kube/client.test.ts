@@ -17,7 +17,7 @@ test.each([
     refusals-- > 0 ? response.writeHead(429, headers).end() : response.end('"done"'),
   ).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const kube = new Kube(undefined as any);
+  const kube = new Kube(new KubeConfig());
   kube.destination = async () => ({ url: `http://127.0.0.1:${(server.address() as any).port}` });
   const result = await kube.request({ method: 'POST', path: '/' }, {}).catch(({ status }) => status);
   server.close().closeAllConnections();
@@ -37,4 +37,47 @@ test('new connections show a renewed client certificate', async () => {
   writeFileSync(`${folder}/cert`, 'new');
   jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 31_000);
   expect(await shown()).toBe('new');
+});
+
+/** A client whose plugin prints the token that it was last given, before a server that takes only that one. */
+async function withPlugin() {
+  const file = `${folderWith()}/credential`;
+  let current = '';
+  const server = createServer(({ headers }, response) =>
+    response.writeHead(headers.authorization === `Bearer ${current}` ? 200 : 401).end('{}'),
+  ).listen(0, '127.0.0.1');
+  await once(server.unref(), 'listening');
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    { name: 'c', server: `http://127.0.0.1:${(server.address() as any).port}`, skipTLSVerify: true },
+    { name: 'u', exec: { command: 'cat', args: [file] } },
+  );
+  function issue(token: string, expirationTimestamp?: Date, accepted = token) {
+    current = accepted;
+    writeFileSync(file, JSON.stringify({ status: { token, expirationTimestamp } }));
+  }
+  return { kube: new Kube(config), issue };
+}
+
+test("a plugin's credential is used until the moment it expires, and no longer", async () => {
+  const { kube, issue } = await withPlugin();
+  const shownAt = async (ms: number) => {
+    jest.spyOn(Date, 'now').mockReturnValue(ms);
+    return ((await kube.destination()).options!.headers as any).Authorization;
+  };
+  issue('old', new Date(60_000));
+  expect(await shownAt(0)).toBe('Bearer old');
+  issue('new', new Date(120_000));
+  expect([await shownAt(59_999), await shownAt(60_000)]).toEqual(['Bearer old', 'Bearer new']);
+});
+
+test('a plugin that named no expiry is asked again once its credential is refused', async () => {
+  const { kube, issue } = await withPlugin();
+  const outcome = () => kube.request({ path: '/' }).catch(({ status }) => status);
+  issue('old');
+  expect(await outcome()).toEqual({});
+  issue('new');
+  expect(await outcome()).toEqual({});
+  issue('new', undefined, 'another');
+  expect(await outcome()).toBe(401);
 });
