@@ -1,7 +1,7 @@
 # Every recipe uses the pinned tools and this clone's cluster, whatever the caller has set.
 LOCAL = . ./.local/env &&
 
-.PHONY: help demo test lint generate cluster down push bench sweep scale chaos toolchain
+.PHONY: help demo test lint generate cluster down push bench sweep scale chaos soak toolchain
 .NOTPARALLEL:
 .SILENT:
 
@@ -50,6 +50,9 @@ scale: cluster ## Run the controller against simulated nodes; ARGS are numbers o
 
 chaos: cluster ## Run an Eval of 300 rollouts while everything is killed in turn; ARGS is another number
 	$(LOCAL) node test/chaos/main.ts $(ARGS)
+
+soak: cluster ## Keep a release running for an hour, until its first tokens and certificates have expired
+	$(LOCAL) node test/soak/main.ts
 
 toolchain:
 	hack/bootstrap.sh

@@ -99,6 +99,8 @@ export function foundation(hostPort: number): Daemon[] {
       'kubelet-client-key': pki('apiserver-kubelet-client.key'),
       'kubelet-preferred-address-types': 'InternalIP',
       'service-account-issuer': 'https://kubernetes.default.svc.cluster.local',
+      // Otherwise a pod's token is taken for a year, which would hide a service that never reads its new one.
+      'service-account-extend-token-expiration': false,
       'service-account-key-file': pki('sa.pub'),
       'service-account-signing-key-file': pki('sa.key'),
     }),
