@@ -53,8 +53,11 @@ export class Kube {
   static load(context?: string): Kube {
     const config = new KubeConfig();
     config.loadFromDefault();
-    // This is the library's name for its last resort, which is whatever listens on localhost:8080.
-    if (config.getCurrentContext() === 'loaded-context')
+    // The library's last resort is whatever listens there.
+    if (
+      config.getCurrentContext() === 'loaded-context' &&
+      config.getCurrentCluster()?.server === 'http://localhost:8080'
+    )
       throw new Error('There is no kubeconfig. Set KUBECONFIG, or write one to ~/.kube/config.');
     if (context !== undefined) {
       if (!config.getContextObject(context)) throw new Error(`The kubeconfig has no context "${context}".`);

@@ -44,7 +44,9 @@ async function withPlugin() {
   const file = `${folderWith()}/credential`;
   let current = '';
   const server = createServer(({ headers }, response) =>
-    response.writeHead(headers.authorization === `Bearer ${current}` ? 200 : 401).end('{}'),
+    response
+      .writeHead(headers.authorization === `Bearer ${current}` ? 200 : 401, { connection: 'close' })
+      .end('{}'),
   ).listen(0, '127.0.0.1');
   await once(server.unref(), 'listening');
   const config = new KubeConfig();
