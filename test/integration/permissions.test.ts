@@ -15,9 +15,20 @@ import { attempt, kube, site } from '../support/site.ts';
 
 const namespace = scratchNamespace('permissions');
 const account = (name: string) => `system:serviceaccount:${namespace}:rollyard-${name}`;
-const can = async (user: string, words: string) =>
-  (await attempt('kubectl', ['auth', 'can-i', '-n', namespace, '--as', user, ...words.split(' ')])).stdout ===
-  'yes';
+
+/** Undefined if kubectl gave no answer, which must not pass for a refusal. */
+async function can(user: string, words: string) {
+  const { stdout } = await attempt('kubectl', [
+    'auth',
+    'can-i',
+    '-n',
+    namespace,
+    '--as',
+    user,
+    ...words.split(' '),
+  ]);
+  return /^(yes|no)\b/.test(stdout) ? stdout.startsWith('yes') : undefined;
+}
 
 beforeAll(async () => {
   const values = [

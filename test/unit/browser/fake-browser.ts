@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { WebSocket, WebSocketServer } from 'ws';
 import { SOCKET_PATH, type Update } from '../../../graders/browser/protocol.ts';
+import { listening } from '../listening.ts';
 
 /** The page's side of the protocol, without a document. */
 export class FakePage {
@@ -53,7 +53,6 @@ export async function fakeBrowser() {
       socket.send(JSON.stringify({ id, result: {} }));
     }),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await listening(server);
   return { port, methods, navigated: navigation.promise, close: () => server.close() };
 }

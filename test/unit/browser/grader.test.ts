@@ -1,9 +1,6 @@
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, afterEach, expect, test } from '@jest/globals';
+import { afterEach, expect, jest, test } from '@jest/globals';
 import { WebSocket } from 'ws';
 import { DIRECTIONS } from '../../../graders/browser/board.ts';
 import { goalOf } from '../../../graders/browser/goal.ts';
@@ -12,24 +9,32 @@ import { MAX_CONNECTIONS, MAX_MESSAGE_BYTES } from '../../../graders/browser/lim
 import { Session } from '../../../graders/browser/session.ts';
 import type { GradingTools } from '../../../graders/grader.ts';
 import type { Args } from '../../../operator/api/args.ts';
+import { folderWith } from '../../support/folders.ts';
 import { fakeBrowser, FakePage } from './fake-browser.ts';
 
 const SEED = 7;
 const left = { type: 'move', direction: 'left' };
 
-const pageFolder = await mkdtemp(join(tmpdir(), 'page-'));
-for (const name of ['main.js', 'style.css']) await writeFile(join(pageFolder, name), `/* ${name} */`);
-afterAll(() => rm(pageFolder, { recursive: true }));
+const pageFolder = folderWith({ 'main.js': '', 'style.css': '' });
 
 const running: { close(): unknown }[] = [];
-afterEach(() => running.splice(0).forEach((part) => part.close()));
+afterEach(() => {
+  jest.restoreAllMocks();
+  for (const part of running.splice(0)) part.close();
+});
 
 async function staged(template = '2048-near-win', args: Args = {}) {
   const browser = await fakeBrowser();
   const grader = new BrowserGrader({ appsPort: 0, devToolsPort: browser.port, pageFolder });
   running.push(browser, grader);
   await grader.warmUp();
-  const grading = await grader.setup({ options: { template }, args, seed: SEED, hidden: new Map() });
+  const grading = await grader.setup({
+    options: { template },
+    args,
+    seed: SEED,
+    prompt: '',
+    hidden: new Map(),
+  });
 
   async function reward() {
     const { submission } = await grading.freeze!({ inTime: true });
@@ -66,6 +71,8 @@ test('a burst of moves is played whole and in order', async () => {
 });
 
 test('freezing takes the input that a page still has, and none after it', async () => {
+  // A busy machine must not run the grader out of patience.
+  jest.spyOn(AbortSignal, 'timeout').mockReturnValue(new AbortController().signal);
   const { page, reward } = await staged();
   const pending = [left];
   page.beforeReceipt = () => pending.splice(0).forEach((action) => page.send(action));

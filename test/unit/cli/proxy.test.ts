@@ -4,14 +4,14 @@ import { connect } from 'node:net';
 import { afterAll, expect, test } from '@jest/globals';
 import { sendJson } from '../../../operator/api/http.ts';
 import { pathBelowGateway, serveProxy } from '../../../operator/cli/proxy.ts';
+import { listening } from '../listening.ts';
 
 const asked: string[] = [];
 const echo = createServer(({ method, url, headers }, response) => {
   asked.push(`${method} ${url}`);
   response.end(JSON.stringify({ url, headers }));
 });
-await once(echo.listen(0, '127.0.0.1'), 'listening');
-const url = `http://127.0.0.1:${(echo.address() as any).port}/proxy`;
+const url = `http://127.0.0.1:${await listening(echo)}/proxy`;
 const proxy = await serveProxy(async () => ({ url, token: 'real' }), 0);
 afterAll(() => [echo, proxy.server].forEach((server) => server.close().closeAllConnections()));
 
@@ -38,26 +38,19 @@ test('no header that the API server obeys is passed on', async () => {
 });
 
 test.each([
-  '/../../secrets',
-  '/%2e%2e/secrets',
-  '/a/..%2f..%2fsecrets',
-  '/a%5c..%5csecrets',
-  '/%252e%252e/secrets',
-  '//other/..',
-])('%s does not leave the gateway', (target) => {
-  const outcome = () => {
-    try {
-      return new URL(url + pathBelowGateway(target)).pathname;
-    } catch {
-      return '/proxy/refused';
-    }
-  };
-  expect(outcome()).toMatch(/^\/proxy\/\w*$/);
+  ['/../../secrets', '/secrets'],
+  ['/%2e%2e/secrets', '/secrets'],
+  ['//other/..', '/'],
+])('%s stays below the gateway, as %s', (target, path) => {
+  expect(pathBelowGateway(target)).toBe(path);
 });
 
-test('a malformed escape is refused like any other odd path', () => {
-  expect(() => pathBelowGateway('/a%zz')).toThrow('No route has such characters');
-});
+test.each(['/a/..%2f..%2fsecrets', '/a%5c..%5csecrets', '/%252e%252e/secrets', '/a%zz'])(
+  '%s is refused',
+  (target) => {
+    expect(() => pathBelowGateway(target)).toThrow('No route has such characters');
+  },
+);
 
 test.each([
   ['GET', '', 200],

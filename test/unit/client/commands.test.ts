@@ -1,8 +1,8 @@
-import { once } from 'node:events';
-import { connect, type AddressInfo } from 'node:net';
+import { connect } from 'node:net';
 import { expect, test } from '@jest/globals';
 import ssh2 from 'ssh2';
 import { Commands } from '../../../operator/client/commands.ts';
+import { listening } from '../listening.ts';
 
 test('a command is killed if its caller gives up while it starts', async () => {
   const caller = new AbortController();
@@ -19,8 +19,8 @@ test('a command is killed if its caller gives up while it starts', async () => {
         }),
     );
   });
-  await once(pod.listen(0, '127.0.0.1'), 'listening');
-  const commands = new Commands(async () => connect((pod.address() as AddressInfo).port, '127.0.0.1'));
+  const port = await listening(pod);
+  const commands = new Commands(async () => connect(port, '127.0.0.1'));
 
   try {
     await expect(commands.exec('sleep infinity', { signal: caller.signal })).rejects.toThrow('Gone.');

@@ -203,7 +203,7 @@ describe('a claimed Rollout', () => {
       { env: fc.constant(KILLED), sandbox: fc.constant(KILLED), grader: fc.constant(KILLED) },
       { requiredKeys: [] },
     );
-    const disturbance = fc.constantFrom(
+    const disturbance = fc.constantFrom<Record<string, object>>(
       { meta: deleted },
       { meta: deleted, status: disrupted },
       { status: { ...disrupted, ...evicted } },

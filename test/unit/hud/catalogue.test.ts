@@ -1,17 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { parse } from 'yaml';
 import { choose, listing, taskRows } from '../../../operator/hud/catalogue.ts';
+import { readTaskFolders } from '../../../operator/tasks/folder.ts';
 import { shelfOf, taskNamed } from '../../support/hud-backend.ts';
 
-function settingsOf(name: string): object {
-  const { extends: base, wrong: _, ...own } = parse(readFileSync(`tasks/${name}/task.yaml`, 'utf8'));
-  return { ...(base && settingsOf(`${name}/${base}`)), ...own };
-}
-
-const builtIn = readdirSync('tasks', { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
-  .map(({ name }) => taskNamed(name, settingsOf(name)));
+const builtIn = readTaskFolders('tasks').map(({ name, settings }) => taskNamed(name, settings));
 const catalogue = (environment: string) => shelfOf(environment, builtIn);
 
 const dff = { task_id: 'simple_dff', description: 'A DFF.', test_files: ['tests/test_simple_dff_hidden.py'] };

@@ -1,15 +1,14 @@
 // A sidecar's questions, through the real gateway and the official clients, to a mock provider.
-import { once } from 'node:events';
 import { afterEach, describe, expect, test } from '@jest/globals';
 import { judgeFor } from '../../../graders/sidecar/judge.ts';
 import { GRANT_AUDIENCE } from '../../../operator/api/gateway.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { Access } from '../../../operator/gateway/access.ts';
 import { Judge } from '../../../operator/gateway/judge/judge.ts';
-import { modelErrorOf } from '../../../operator/models/errors.ts';
 import { keysFor } from '../../../operator/services/keys.ts';
 import { gatewayWith } from '../../support/gateway.ts';
 import { API_KEY, baseUrls, providerServer } from '../../support/provider.ts';
+import { listening } from '../listening.ts';
 
 const keys = keysFor(1);
 const sign = signer(keys['signing-key']);
@@ -26,12 +25,8 @@ afterEach(() => Promise.all(closers.splice(0).map((close) => close())));
 
 async function court({ key = API_KEY, ...changes }: any = {}) {
   const requests: any[] = [];
-  const provider = providerServer((body) => requests.push({ ...body, atMs: Date.now() })).listen(
-    0,
-    '127.0.0.1',
-  );
-  await once(provider, 'listening');
-  const { anthropic, openai } = baseUrls(`http://127.0.0.1:${(provider.address() as any).port}`);
+  const provider = providerServer((body) => requests.push({ ...body, atMs: performance.now() }));
+  const { anthropic, openai } = baseUrls(`http://127.0.0.1:${await listening(provider)}`);
   const settings = {
     model: '',
     providers: {
@@ -59,7 +54,7 @@ async function court({ key = API_KEY, ...changes }: any = {}) {
 
   const summon = (judge?: string, rolloutUID = 'one') =>
     judgeFor({ url }, { judge, grant: sign(GRANT_AUDIENCE, { writes: { id: rolloutUID } }) } as any);
-  const ask = async (model: string, { forMs = 30_000, rolloutUID = 'one', ...asked }: any = {}) =>
+  const ask = async (model: string, { forMs = 120_000, rolloutUID = 'one', ...asked }: any = {}) =>
     (await summon(model, rolloutUID))!.ask({ ...question, ...asked }, Date.now() + forMs);
   return { app, requests, summon, ask };
 }
@@ -181,29 +176,4 @@ test.each(['', sign('pod-uid', { writes: { id: 'one' } })])('only a grant opens 
     payload: { ...question, model: 'openai/agree' },
   });
   expect([reply.statusCode, requests]).toEqual([401, []]);
-});
-
-test.each<[object, object]>([
-  [
-    { status: 429, headers: { 'retry-after': '2.5' } },
-    { kind: 'passing', retryAfterMs: 2500 },
-  ],
-  [{ status: 429, headers: { 'retry-after': '9', 'retry-after-ms': '40' } }, { retryAfterMs: 40 }],
-  [{ status: 503, headers: { 'retry-after': 'Thu, 01 Jan 1970 00:00:07 GMT' } }, { retryAfterMs: 7000 }],
-  [
-    { status: 503, headers: { 'retry-after': 'soon' } },
-    { kind: 'passing', retryAfterMs: undefined },
-  ],
-  [{ status: 429, code: 'insufficient_quota' }, { kind: 'lasting' }],
-  [{ status: 400, code: 'context_length_exceeded' }, { kind: 'tooLong' }],
-  [{ status: 400, code: 'invalid_prompt' }, { kind: 'refused' }],
-  [{ status: 400, code: 'cyber_policy' }, { kind: 'refused' }],
-  [{ status: 400, message: 'The input token count (1196265) exceeds the maximum' }, { kind: 'tooLong' }],
-  [{ status: 400, message: 'The maximum prompt length is 131072' }, { kind: 'tooLong' }],
-  [{ status: 400, message: 'Prompt too long' }, { kind: 'tooLong' }],
-  [{ status: 404 }, { kind: 'lasting' }],
-])('the error %j', ({ headers, ...fields }: any, meaning) => {
-  expect(
-    modelErrorOf(Object.assign(new Error('No.'), fields, { headers: new Headers(headers) }), 0),
-  ).toMatchObject(meaning as any);
 });

@@ -1,30 +1,22 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { expect, test } from '@jest/globals';
 import { Cache } from '../../../operator/kube/cache.ts';
-import { Kube } from '../../../operator/kube/client.ts';
 import { PODS } from '../../../operator/kube/resources.ts';
 import { metadata } from '../../support/objects.ts';
+import { fakeApiServer } from './fake-api-server.ts';
 
 type Reply = [status: number, body: object];
 const FORBIDDEN: Reply = [403, { message: 'It cannot list pods.' }];
 
 /** Starts a cache against an API server that has these two replies, and no news for a watch. */
 async function started(list: Reply, namespace: Reply, trim?: (pod: any) => any) {
-  const server = createServer(({ url }, response) => {
+  using server = await fakeApiServer(({ url }, response) => {
     if (url!.includes('watch=true')) return;
     const [status, body] = url!.includes('/pods') ? list : namespace;
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const kube = new Kube(undefined as any);
-  kube.destination = async () => ({ url: `http://127.0.0.1:${(server.address() as any).port}` });
-
-  const [cache, stop] = [new Cache(kube, PODS, [{ namespace: 'lab' }], trim), new AbortController()];
-  await cache.start({ signal: stop.signal, onError() {} }).finally(() => {
-    stop.abort();
-    server.close().closeAllConnections();
   });
+
+  const [cache, stop] = [new Cache(server.kube, PODS, [{ namespace: 'lab' }], trim), new AbortController()];
+  await cache.start({ signal: stop.signal, onError() {} }).finally(() => stop.abort());
   return cache;
 }
 

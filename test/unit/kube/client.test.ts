@@ -1,10 +1,11 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { KubeConfig } from '@kubernetes/client-node';
 import { Kube } from '../../../operator/kube/client.ts';
 import { folderWith } from '../../support/folders.ts';
+import { listening } from '../listening.ts';
+import { fakeApiServer } from './fake-api-server.ts';
 
 afterEach(() => void jest.restoreAllMocks());
 
@@ -13,14 +14,10 @@ test.each([
   ['but not for ever', { 'retry-after': '0.01' }, 6, 429],
   ['nor unless it is asked for', {}, 1, 429],
 ])('a throttled request is %s', async (_name, headers, refusals, outcome) => {
-  const server = createServer((_request, response) =>
+  using server = await fakeApiServer((_request, response) =>
     refusals-- > 0 ? response.writeHead(429, headers).end() : response.end('"done"'),
-  ).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const kube = new Kube(new KubeConfig());
-  kube.destination = async () => ({ url: `http://127.0.0.1:${(server.address() as any).port}` });
-  const result = await kube.request({ method: 'POST', path: '/' }, {}).catch(({ status }) => status);
-  server.close().closeAllConnections();
+  );
+  const result = await server.kube.request({ method: 'POST', path: '/' }, {}).catch(({ status }) => status);
   expect(result).toBe(outcome);
 });
 
@@ -47,11 +44,11 @@ async function withPlugin() {
     response
       .writeHead(headers.authorization === `Bearer ${current}` ? 200 : 401, { connection: 'close' })
       .end('{}'),
-  ).listen(0, '127.0.0.1');
-  await once(server.unref(), 'listening');
+  );
+  const port = await listening(server.unref());
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
-    { name: 'c', server: `http://127.0.0.1:${(server.address() as any).port}`, skipTLSVerify: true },
+    { name: 'c', server: `http://127.0.0.1:${port}`, skipTLSVerify: true },
     { name: 'u', exec: { command: 'cat', args: [file] } },
   );
   function issue(token: string, expirationTimestamp?: Date, accepted = token) {

@@ -1,10 +1,8 @@
 // What a real API server does too rarely to wait for.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { expect, test } from '@jest/globals';
-import { Kube } from '../../../operator/kube/client.ts';
 import { PODS } from '../../../operator/kube/resources.ts';
 import { watch } from '../../../operator/kube/watch.ts';
+import { fakeApiServer } from './fake-api-server.ts';
 
 const object = (resourceVersion: string) => ({ metadata: { name: 'é', resourceVersion } });
 const line = (type: string, content: object) => `${JSON.stringify({ type, object: content })}\n`;
@@ -20,20 +18,16 @@ test('a watch resumes from its bookmark, survives half a line, and lists again w
     line('DELETED', object('21')),
   ];
   const asked: unknown[] = [];
-  const server = createServer((request, response) => {
+  using server = await fakeApiServer((request, response) => {
     asked.push(new URL(request.url!, 'http://host').searchParams.get('resourceVersion'));
     response.end(replies.shift());
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const kube = new Kube(undefined as any);
-  kube.destination = async () => ({ url: `http://127.0.0.1:${(server.address() as any).port}` });
+  });
 
   const seen: string[] = [];
-  for await (const { type } of watch(kube, PODS, {}, { onError: () => void seen.push('error') })) {
+  for await (const { type } of watch(server.kube, PODS, {}, { onError: () => void seen.push('error') })) {
     seen.push(type);
     if (type === 'DELETED') break;
   }
-  server.close().closeAllConnections();
   expect(seen).toEqual(['LISTED', 'ADDED', 'error', 'LISTED', 'DELETED']);
   expect(asked).toEqual([null, '1', '7', '7', null, '20']);
 });

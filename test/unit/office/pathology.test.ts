@@ -15,7 +15,14 @@ const sources = await Promise.all(
 );
 
 const HEAD = ['Patient ID', 'First Name', 'Last Name', 'Date of Birth', 'Accession #', 'Request Date'];
-const MADE_UP = [123456, 'Nobody', 'Unlisted', new Date('1970-01-15'), 'Z000', new Date('2025-07-15')];
+const MADE_UP: Cell[] = [
+  123456,
+  'Nobody',
+  'Unlisted',
+  new Date('1970-01-15'),
+  'Z000',
+  new Date('2025-07-15'),
+];
 
 const plain: Layout = (rows, lab) => [[`${lab} - July 2025`], [], HEAD, ...rows];
 const under =

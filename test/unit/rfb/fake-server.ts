@@ -1,5 +1,5 @@
-import { once } from 'node:events';
-import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { EventEmitter, once } from 'node:events';
+import { createServer, type Socket } from 'node:net';
 import { Duplex, Readable, Writable } from 'node:stream';
 import * as fc from 'fast-check';
 import { Peer } from '../../../operator/api/rfb/peer.ts';
@@ -39,11 +39,6 @@ export function saying(chunks: Buffer[]): Duplex {
   });
 }
 
-export async function listening(server: Server): Promise<number> {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return (server.address() as AddressInfo).port;
-}
-
 /** A screen of one colour, which like a real one holds back a request for changes until there are some. */
 export class FakeServer {
   colour = [0, 0, 0];
@@ -52,14 +47,25 @@ export class FakeServer {
   readonly keys: number[] = [];
   readonly waiting = new Map<Socket, () => void>();
   readonly sockets = new Set<Socket>();
+  updates = 0;
+  readonly #events = new EventEmitter();
   readonly server = createServer({ noDelay: true }, (socket) => {
-    this.sockets.add(socket.on('close', () => this.sockets.delete(socket)));
+    this.sockets.add(socket);
+    socket.on('close', () => {
+      this.sockets.delete(socket);
+      this.#events.emit('change');
+    });
     this.#serve(socket).catch(() => socket.destroy());
   });
 
   paint(colour: number[]): void {
     this.colour = colour;
     for (const answer of this.waiting.values()) answer();
+  }
+
+  /** Needs no timer, so it works while the clock is stopped. */
+  async until(holds: () => boolean): Promise<void> {
+    while (!holds()) await once(this.#events, 'change');
   }
 
   close(): void {
@@ -76,6 +82,7 @@ export class FakeServer {
 
     const answer = (area: Area) => {
       this.waiting.delete(socket);
+      this.updates++;
       shown = this.colour;
       socket.write(update(area, encoding, this.#encode(area, encoding)));
     };
@@ -92,6 +99,7 @@ export class FakeServer {
       const area = { x, y, width: await client.u16(), height: await client.u16() };
       if (changesOnly && shown === this.colour) this.waiting.set(socket, () => answer(area));
       else answer(area);
+      this.#events.emit('change');
     }
   }
 

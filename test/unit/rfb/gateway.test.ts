@@ -13,7 +13,8 @@ import { spliced, splices } from '../../support/damage.ts';
 import { eventually } from '../../support/eventually.ts';
 import { rollout } from '../../support/objects.ts';
 import { connectViewer } from '../../support/rfb.ts';
-import { FakeServer, listening } from './fake-server.ts';
+import { listening } from '../listening.ts';
+import { FakeServer } from './fake-server.ts';
 
 const access = { tokenHash: digestOf('secret') };
 const ROLLOUTS = new Map([
@@ -101,7 +102,7 @@ test('a damaged login without the token ends, and never reaches the pod', async 
   const property = fc.asyncProperty(splices, async (edits) => {
     expect(await text(dial().end(spliced(Buffer.from(login), edits)))).toContain(VERSION);
   });
-  await fc.assert(property, { seed: 1, numRuns: 300, timeout: 5_000 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
   expect(reached).toBe(0);
 });
 

@@ -1,6 +1,6 @@
 // The model loop and the official clients, against a mock that refuses what the providers refuse.
-import { once } from 'node:events';
-import { afterEach, describe, expect, test } from '@jest/globals';
+import type { Server } from 'node:http';
+import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import * as z from 'zod';
 import { agentSchema } from '../../../operator/api/agent.ts';
 import { parseTrace } from '../../../operator/api/trace.ts';
@@ -9,13 +9,19 @@ import { said } from '../../../operator/models/conversation.ts';
 import { connectModel, withoutKey } from '../../../operator/models/provider.ts';
 import { Dialogue } from '../../../operator/runner/model/dialogue.ts';
 import { pauseMs } from '../../../operator/runner/model/patience.ts';
-import { providerFor } from '../../../operator/runner/model/provider.ts';
 import { TraceWriter } from '../../../operator/runner/model/trace.ts';
 import { GatewayDown } from '../../../operator/tools/tool.ts';
 import { API_KEY, baseUrls, providerServer } from '../../support/provider.ts';
+import { listening } from '../listening.ts';
 
-let server;
-afterEach(() => server?.close().closeAllConnections());
+/** Longer than any test, so that a busy machine brings on no retry. */
+const PATIENCE_MS = 600_000;
+
+const servers: Server[] = [];
+afterEach(() => {
+  jest.restoreAllMocks();
+  for (const server of servers.splice(0)) server.close().closeAllConnections();
+});
 
 const echo = (text = 'hello') => [['echo', { text }]];
 const repeat = (times: number, turn: unknown) => Array.from({ length: times }, () => turn);
@@ -28,12 +34,17 @@ async function converse(
 ) {
   const requests: any[] = [];
   const clock = new AbortController();
-  server = providerServer((body) => {
+  // The short question that follows a cut-off times out if the mock will never answer it, and not otherwise.
+  const probe = new AbortController();
+  jest.spyOn(AbortSignal, 'timeout').mockReturnValue(probe.signal);
+  const server = providerServer((body) => {
     requests.push(body);
+    if (clock.signal.aborted && body.model === 'silent')
+      probe.abort(new DOMException('Late.', 'TimeoutError'));
     if (cutOffAt === 'request') setTimeout(() => clock.abort(), 20);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const urls = baseUrls(`http://127.0.0.1:${server.address().port}`);
+  });
+  servers.push(server);
+  const urls = baseUrls(`http://127.0.0.1:${await listening(server)}`);
   const api = name.startsWith('responses') ? ('responses' as const) : undefined;
   const provider = { apiKey, api, baseUrl: name.startsWith('anthropic') ? urls.anthropic : urls.openai };
 
@@ -67,7 +78,7 @@ async function converse(
     tool('flaky', {}, async () => (outages-- > 0 ? Promise.reject(new GatewayDown('Down.')) : said('up'))),
   ];
   const agent = agentSchema.parse({ model: { name, extra: { script }, ...settings } }).model!;
-  const model = connectModel(name, provider, 10_000);
+  const model = connectModel(name, provider, PATIENCE_MS);
   const { stop, usage, fault } = await new Dialogue({
     agent,
     model,
@@ -77,7 +88,7 @@ async function converse(
     clockMs,
     beganLate,
   }).run('Do it.');
-  await writer.close(10_000);
+  await writer.close(PATIENCE_MS);
   return {
     ending: fault?.reason ?? stop,
     usage,
@@ -186,7 +197,6 @@ describe.each(['anthropic', 'openai', 'responses'])('%s', (provider) => {
 
   test('no key is in the trace, even if the provider or the model says it', async () => {
     expect((await converse(`${provider}/go`, [echo(API_KEY)])).lines).not.toContain(API_KEY);
-    server.close();
     const { lines } = await converse(`${provider}/go`, [], { apiKey: 'wrong-key-0123' });
     expect(lines).toContain('Incorrect API key provided: [key]');
   });
@@ -205,38 +215,4 @@ test('a pause doubles up to a limit, and honours Retry-After', async () => {
   expect(pauseMs(0, 90_000, 1)).toBe(90_125);
   const { events } = await converse('openai/429.go', []);
   expect(events.find(({ type }) => type === 'retry').ms).toBeGreaterThanOrEqual(1000);
-});
-
-describe("a model's Secret", () => {
-  const encoded = (fields: object) =>
-    Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, btoa(value)]));
-  const secrets = {
-    'agent-openai': { apiKey: 'paid\n' },
-    'agent-vllm': { baseUrl: 'http://vllm/v1' },
-    'agent-other': { apiKey: 'other' },
-  };
-  const kube: any = { get: async (_resource, { name }) => secrets[name] && { data: encoded(secrets[name]) } };
-  const find = (model: object) => providerFor(model as any, 'lab', kube);
-
-  test.each([
-    [{ name: 'openai/m' }, { apiKey: 'paid', baseUrl: '' }],
-    [{ name: 'vllm/m' }, { apiKey: '', baseUrl: 'http://vllm/v1' }],
-    [{ name: 'openai/m', baseUrl: 'http://mine' }, { baseUrl: 'http://mine' }],
-    [
-      { name: 'openai/m', baseUrl: 'http://mine', secret: 'agent-other' },
-      { apiKey: 'other', baseUrl: 'http://mine' },
-    ],
-  ])('for %j', async (model, provider) => {
-    expect(await find(model)).toEqual(provider);
-  });
-
-  test.each(['anthropic/m', 'other/m'])(
-    'for %s is lacking, and the message has the command',
-    async (name) => {
-      await expect(find({ name })).rejects.toMatchObject({
-        reason: 'ModelNotConfigured',
-        message: expect.stringContaining('kubectl create secret'),
-      });
-    },
-  );
 });

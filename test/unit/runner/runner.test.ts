@@ -31,8 +31,8 @@ test('a runner claims one Rollout for each 3 MiB that it has, and leaves the res
   await new Runner(kube, {} as any, { namespaces: ['lab'] } as any, log).start();
 
   async function expectClaims(names: string[]) {
-    await eventually(() => expect(episodes).toHaveLength(names.length), 10_000);
-    // Room for a claim too many to show itself.
+    await eventually(() => expect(episodes).toHaveLength(names.length));
+    // Timers fire in order, so this outlasts the head start of any claim too many.
     await sleep(50);
     expect(claimed.toSorted()).toEqual(names);
   }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { afterEach, expect, test } from '@jest/globals';
 import { Endpoints } from '../../../graders/sidecar/endpoints.ts';
-import { listening } from '../rfb/fake-server.ts';
+import { listening } from '../listening.ts';
 
 const server = createServer();
 afterEach(() => void server.removeAllListeners('connection').close());

@@ -82,9 +82,15 @@ test.each(CALLS)('%s blames the pod for silence, or for a 503 of its own', async
   for (const reply of [undefined, 'HTTP/1.1 503 Down\r\nContent-Length: 0\r\n\r\n']) {
     jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate'] });
     const tunnels: Duplex[] = [];
-    const tools = toolsOf(ALL, browser, async () => tunnels[tunnels.push(pod(reply)) - 1]);
+    const dialled = Promise.withResolvers<void>();
+    const tools = toolsOf(ALL, browser, async () => {
+      dialled.resolve();
+      return tunnels[tunnels.push(pod(reply)) - 1];
+    });
     let isOver = false;
     const result = callTool(tools, name, input, signal).finally(() => (isOver = true));
+    // Loading a tool's library takes real time, which the fake clock must not outrun.
+    await dialled.promise;
     while (!isOver) await jest.advanceTimersByTimeAsync(1_000);
     expect((await result).isError).toBe(true);
     expect(new Set(tunnels.map(({ destroyed }) => destroyed))).toEqual(new Set([true]));
