@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
+import { harmless } from '../../../operator/cli/output.ts';
 import { progressOf, reportOn, secondsLeft } from '../../../operator/cli/reports/eval.ts';
 import { formatComparison, formatRows } from '../../../operator/cli/reports/results.ts';
 import { table } from '../../../operator/cli/reports/table.ts';
@@ -12,6 +13,10 @@ import { AFTER, BEFORE, rowsOf, sideOf } from '../results/rows.ts';
 const usage = { steps: 2, inputTokens: 1000, cachedTokens: 200, outputTokens: 50 };
 const evalWith = (status: object): any => ({ metadata: metadata('trial'), status });
 const completed = (rows: any) => reportOn(evalWith({ phase: 'Completed', ...summarize(rows) }), rows);
+
+test("an agent's text cannot drive a terminal", () => {
+  expect(harmless('a\x1b]0;title\x07\r\u009b\n\té')).toBe('a\uFFFD]0;title\uFFFD\uFFFD\uFFFD\n\té');
+});
 
 test("a table aligns its cells, and an agent's text stays in one short and harmless line", () => {
   expect(

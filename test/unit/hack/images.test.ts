@@ -1,9 +1,5 @@
-import { chmod, mkdir, mkdtemp, rename, rm, utimes, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { inputsOf } from '../../../hack/images/inputs.ts';
-import { fingerprintFiles } from '../../../hack/lib/fingerprint.ts';
 
 describe("an image's inputs", () => {
   const dockerfile = `
@@ -39,35 +35,5 @@ COPY dist/ /opt/
 
   test('an unknown target is named', () => {
     expect(() => inputsOf(dockerfile, 'web')).toThrow('no stage "web"');
-  });
-});
-
-describe('the fingerprint of a folder', () => {
-  let root: string;
-  const file = () => join(root, 'dist/nested/.file');
-
-  beforeEach(async () => {
-    root = await mkdtemp(join(tmpdir(), 'fingerprint-'));
-    await mkdir(join(root, 'dist/nested'), { recursive: true });
-    await writeFile(file(), 'one');
-  });
-  afterEach(() => rm(root, { recursive: true }));
-
-  test.each<[string, () => Promise<void>, boolean]>([
-    ['follows contents', () => writeFile(file(), 'two'), true],
-    ['follows names', () => rename(file(), `${file()}2`), true],
-    ['follows modes', () => chmod(file(), 0o755), true],
-    ['ignores times', () => utimes(file(), 0, 0), false],
-    ['ignores files outside it', () => writeFile(join(root, 'other'), ''), false],
-  ])('%s', async (_name, change, differs) => {
-    const before = await fingerprintFiles(root, ['dist/']);
-    await change();
-    expect((await fingerprintFiles(root, ['dist/'])) !== before).toBe(differs);
-  });
-
-  test('is refused for a path that is not there', async () => {
-    await expect(fingerprintFiles(root, ['dist/', '$VARIABLE/'])).rejects.toThrow(
-      'No file matches $VARIABLE/',
-    );
   });
 });

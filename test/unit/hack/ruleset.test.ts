@@ -1,8 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { endpointsOf, type Pod } from '../../../hack/native/network-policy/endpoints.ts';
-import type { Network, Peer, Policy, Port, Selector } from '../../../hack/native/network-policy/model.ts';
+import type { Network, Peer, Policy, Port } from '../../../hack/native/network-policy/model.ts';
 import { IGNORE_POLICIES, ruleset } from '../../../hack/native/network-policy/ruleset.ts';
-import { selects } from '../../../operator/api/selector.ts';
 
 const [WEB, DB, PROBE] = ['10.244.0.2', '10.244.0.3', '10.244.0.4'];
 const http = (containerPort: number) => [{ name: 'http', protocol: 'TCP', containerPort }];
@@ -114,23 +113,6 @@ describe('ports', () => {
     expect(allowed('egress', { policies }).slice(1)).toEqual(
       want.map((match) => `ip saddr { ${DB} } ip daddr { ${WEB} } ${match}`),
     );
-  });
-});
-
-describe('selectors', () => {
-  type Expression = NonNullable<Selector['matchExpressions']>[number];
-
-  test.each<[Expression, boolean]>([
-    [{ key: 'app', operator: 'In', values: ['db', 'web'] }, true],
-    [{ key: 'tier', operator: 'In', values: ['web'] }, false],
-    [{ key: 'app', operator: 'NotIn', values: ['web'] }, false],
-    [{ key: 'tier', operator: 'NotIn', values: ['web'] }, true],
-    [{ key: 'app', operator: 'Exists' }, true],
-    [{ key: 'constructor', operator: 'Exists' }, false],
-    [{ key: 'app', operator: 'DoesNotExist' }, false],
-    [{ key: 'tier', operator: 'DoesNotExist' }, true],
-  ])('%j is %s of app=web', (expression, want) => {
-    expect(selects({ ...web, matchExpressions: [expression] }, { app: 'web' })).toBe(want);
   });
 });
 

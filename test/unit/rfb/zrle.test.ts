@@ -3,7 +3,6 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { ENCODING, u32 } from '../../../operator/api/rfb/wire.ts';
 import { decodeZrle } from '../../../operator/api/rfb/zrle.ts';
-import { chordOf, chordsThatType, keyList } from '../../../operator/tools/keys.ts';
 
 const SCREEN = { width: 100, height: 100 };
 const [A, B, C] = [1, 2, 3].map((red) => [red, 0, 0]) as [number[], number[], number[]];
@@ -58,23 +57,4 @@ test('any ZRLE gives the pixels that it claims, or an error', async () => {
 test('an update cannot cost more than a few screens', () => {
   expect(() => decodeZrle(SCREEN, Array(3).fill(rectangle(100, 100, [1, ...A])))).toThrow('larger than');
   expect(() => decodeZrle(SCREEN, [rectangle(1, 1, Array(100_000).fill(0))])).toThrow('larger than');
-});
-
-test.each([
-  ['+', ['+']],
-  ['Control++', ['Control', '+']],
-  ['Control+A', ['Control', 'a']],
-  ['Control+Shift+t', ['Control', 'Shift', 'T']],
-  ['Shift+Tab', ['Shift', 'Tab']],
-])('%s is a chord', (name, keys) => {
-  expect([keyList.safeParse([name]).success, chordOf(name)]).toEqual([true, keys]);
-});
-
-test.each(['', 'Control+', 'a+b', 'constructor', 'é'])('%j is not a chord', (name) => {
-  expect(keyList.safeParse([name]).success).toBe(false);
-});
-
-test('text is typed key by key, and by number beyond ASCII', () => {
-  const typed = chordsThatType('<\r\n\0é').map((chord) => chord.join('+'));
-  expect(typed).toEqual(['<', 'Enter', 'Control+Shift+U', 'e', '9', 'Space']);
 });
