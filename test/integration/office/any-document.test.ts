@@ -12,6 +12,13 @@ import { anyDocument } from '../../support/documents.ts';
 
 afterAll(stopReaders);
 
+/** A script reads its inputs anew for every document, and a longer table leads it into no other branch. */
+function shortened(input: Document): Document {
+  const cut = (block: Block) =>
+    block.kind === 'table' ? { ...block, rows: block.rows.slice(0, 100) } : block;
+  return { ...input, parts: input.parts.map((part) => ({ ...part, blocks: part.blocks.map(cut) })) };
+}
+
 describe.each([
   {
     task: 'acct-afc-audit-sampling',
@@ -57,7 +64,7 @@ describe.each([
   beforeAll(async () => {
     const folder = `tasks/${task}/visible/reference_files`;
     for (const file of readdirSync(folder)) {
-      inputs.set(file, await readDocument(file, readFileSync(`${folder}/${file}`)));
+      inputs.set(file, shortened(await readDocument(file, readFileSync(`${folder}/${file}`))));
     }
   });
 

@@ -42,11 +42,17 @@ test.each([
 
 test('any PNG is refused, or is one that a strict decoder reads', async () => {
   const bytes = (maxLength: number) => fc.array(fc.nat(5), { maxLength });
-  const parts = fc.record({
-    width: fc.integer({ min: 1, max: 2 }),
-    colourType: fc.nat(6),
-    rows: bytes(5).map((row) => Buffer.from(row)),
-    extra: fc.record({ PLTE: bytes(6), tRNS: bytes(4) }, { requiredKeys: [] }),
+  const CHANNELS = [1, 1, 3, 1, 2, 1, 4];
+  const parts = fc.tuple(fc.integer({ min: 1, max: 2 }), fc.nat(6)).chain(([width, colourType]) => {
+    // Most rows have the right length, or few images would get as far as the decoder.
+    const length = 1 + width * CHANNELS[colourType]!;
+    const fitting = fc.array(fc.nat(5), { minLength: length, maxLength: length });
+    return fc.record({
+      width: fc.constant(width),
+      colourType: fc.constant(colourType),
+      rows: fc.oneof({ weight: 4, arbitrary: fitting }, bytes(9)).map((row) => Buffer.from(row)),
+      extra: fc.record({ PLTE: bytes(6), tRNS: bytes(4) }, { requiredKeys: [] }),
+    });
   });
   let shown = 0;
   const property = fc.property(parts, (each) => {
@@ -59,6 +65,6 @@ test('any PNG is refused, or is one that a strict decoder reads', async () => {
     shown++;
     return PNG.sync.read(viewable).width === each.width;
   });
-  await fc.assert(property, { seed: 1, numRuns: 10_000 });
-  expect(shown).toBeGreaterThan(20);
+  await fc.assert(property, { seed: 1, numRuns: 2_500 });
+  expect(shown).toBeGreaterThan(80);
 });
