@@ -107,7 +107,13 @@ test('a Rollout whose pods crash says so, and they do not pile up', async () => 
   await site.environment('crashing', { images: { ...images, env: images.sandbox } });
   const { status } = await waitsBecause({ task: 'crashing' }, 'PodCrashed');
   expect(status.message).toContain('env container ended');
-  expect((await namesIn('crashing')).length).toBeLessThanOrEqual(1);
+
+  const looks: string[][] = [];
+  await eventually(async () => {
+    looks.push(await namesIn('crashing'));
+    expect(new Set(looks.flat()).size).toBeGreaterThan(1);
+  });
+  expect(looks.filter((names) => names.length > 1)).toEqual([]);
 });
 
 test('a full quota makes a Rollout wait, and it goes on when there is room', async () => {

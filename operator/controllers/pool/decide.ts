@@ -25,6 +25,8 @@ export interface Observed {
   waiting: number;
   /** Oldest first, and including every creation that has been answered. */
   spares: readonly Spare[];
+  /** Spares that have broken, and are yet to be deleted. */
+  broken?: number;
   /** Set while the last attempt at a pod has failed. */
   setback: 'pausing' | 'retrying' | undefined;
   /** Others in the namespace are short of room, so the pool keeps no pod that nobody waits for. */
@@ -49,6 +51,7 @@ export function decide({
   pods = 0,
   waiting,
   spares,
+  broken = 0,
   setback,
   isCrowded,
   isOutranked,
@@ -58,17 +61,17 @@ export function decide({
   const starting = spares.filter((spare) => !spare.outdated && !isWarm(spare));
 
   const unserved = Math.max(waiting - warm.length, 0);
-  // Pods that are stuck must not make room for more of their kind.
-  const share = Math.floor((pods - starting.length) / PODS_PER_START);
-  const pace =
-    Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill, share) - starting.length;
+  // Pods that are stuck or broken must not make room for more of their kind.
+  const unready = starting.length + broken;
+  const share = Math.floor((pods - unready) / PODS_PER_START);
+  const pace = Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill, share) - unready;
   const most = isOutranked || setback === 'pausing' ? 0 : setback === 'retrying' ? 1 : MAX_CREATIONS_AT_ONCE;
   const allowance = Math.min(pace, most);
 
   const surplus = [...spares.filter(({ outdated }) => outdated), ...[...warm, ...starting].slice(wanted)];
 
   return {
-    create: Math.max(Math.min(wanted - warm.length - starting.length, allowance), 0),
+    create: Math.max(Math.min(wanted - warm.length - unready, allowance), 0),
     // A silent sidecar cannot agree. Its pod's reconciler keeps trying it, and in the end gives it up.
     retire: surplus.filter(({ sidecar }) => sidecar?.phase !== 'unreachable'),
   };

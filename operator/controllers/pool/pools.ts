@@ -7,7 +7,7 @@ import type { Caches } from '../caches.ts';
 import type { Claims } from '../claims.ts';
 import type { GatewayView } from '../gateway.ts';
 import type { Installation } from '../pod/containers.ts';
-import { isUsable, LABELS, owningRollout, poolOf } from '../pod/facts.ts';
+import { defectOf, isUsable, LABELS, owningRollout, poolOf } from '../pod/facts.ts';
 import { podTemplate, type PodTemplate } from '../pod/template.ts';
 import { poolKey, variantOf, type Variant } from '../pod/variant.ts';
 import type { Heard, Sidecars } from '../sidecars.ts';
@@ -109,17 +109,28 @@ export class Pools {
     return this.#spares(pool).find(isWarm)?.pod;
   }
 
+  /** Spares of the present kind that broke. Each stays until its sidecar has confirmed that nobody has it. */
+  brokenIn(pool: string): Spare[] {
+    return this.#unclaimed(pool)
+      .filter(({ pod, outdated }) => !outdated && !pod.metadata.deletionTimestamp && defectOf(pod))
+      .toArray();
+  }
+
   #spares(pool: string): IteratorObject<Spare> {
+    return this.#unclaimed(pool).filter(({ pod, sidecar }) => !isRetiring(sidecar) && isUsable(pod));
+  }
+
+  #unclaimed(pool: string): IteratorObject<Spare> {
     const { claims, sidecars } = this.#sources;
     const current = this.templateOf(pool)?.metadata.labels[LABELS.template];
     return this.#unownedByPool
       .values(pool)
+      .filter((pod) => !claims.claimantOf(pod))
       .map((pod) => ({
         pod,
         sidecar: sidecars.lastHeard(pod),
         outdated: pod.metadata.labels?.[LABELS.template] !== current,
-      }))
-      .filter(({ pod, sidecar }) => !claims.claimantOf(pod) && !isRetiring(sidecar) && isUsable(pod));
+      }));
   }
 }
 

@@ -37,6 +37,7 @@ export async function reconcilePool(
   if (waiting.length <= warm && rushMs > 0) return { afterMs: rushMs };
 
   const { setback } = history;
+  const broken = world.pools.brokenIn(pool);
   const rivals = world.rivalry.rivalsOf(pool, nowMs);
   // One pod is enough to wait with, and the rest of the room is better spent on its agent.
   const isAgentRefused = history.agentRefusal(nowMs) !== undefined;
@@ -50,16 +51,18 @@ export async function reconcilePool(
     isCrowded: isAgentRefused || rivals.length > 0,
     isOutranked: isOutranked(waiting[0], rivals),
     spares,
+    broken: broken.length,
     setback: setback && (nowMs < setback.untilMs ? 'pausing' : 'retrying'),
   });
   // With no pod to try, nothing would ever show that the cause has passed.
-  if (setback && nowMs >= setback.untilMs && plan.create === 0 && spares.every(isWarm))
-    history.clearSetback();
+  const isTrying = plan.create > 0 || broken.length > 0 || !spares.every(isWarm);
+  if (setback && nowMs >= setback.untilMs && !isTrying) history.clearSetback();
   const retiring = Promise.all(plan.retire.map((spare) => retire(world, spare)));
   await Promise.all([retiring, createPods(world, pool, plan.create)]);
 
   const current = world.pools.sparesIn(pool).filter(({ outdated }) => !outdated);
-  const obstacle = obstacleAmong(current, nowMs) ?? history.setback?.obstacle;
+  const silent = broken.filter(({ sidecar }) => sidecar?.phase === 'unreachable');
+  const obstacle = obstacleAmong([...current, ...silent], nowMs) ?? history.setback?.obstacle;
   for (const { rollout } of announce(history, obstacle, waiting, nowMs)) wake(rollout);
 
   const isIdle = (): boolean =>

@@ -32,6 +32,9 @@ test.each<[string, object, number, object[]]>([
   ],
   ['gives its spares up to others in need', { isCrowded: true, waiting: 1 }, 0, [warm]],
   ['lets a needier pool have the quota', { spares: [], waiting: 3, isOutranked: true }, 0, []],
+  ['replaces a broken pod only once that is deleted', { spares: [warm], broken: 1 }, 0, []],
+  ['counts broken pods against its pace', { min: 100, max: 100, spares: [], broken: 3 }, 1, []],
+  ['still serves others meanwhile', { min: 0, max: 0, spares: [], broken: 1, waiting: 3 }, 2, []],
   ['pauses after a setback', { spares: [], setback: 'pausing' }, 0, []],
   ['then tries one pod', { spares: [], waiting: 9, setback: 'retrying' }, 1, []],
 ])('a pool %s', (_name, change, create, retire) => {
