@@ -1,32 +1,17 @@
 // Grades office Tasks without a cluster: the real grader, and the real sandbox in a process of its own.
-import { spawn } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { afterAll } from '@jest/globals';
 import { execa } from 'execa';
 import type { Judge } from '../../graders/grader.ts';
 import { officeGrader } from '../../graders/office/grader.ts';
-import { connectSandbox, type Sandbox } from '../../graders/sandbox/client.ts';
 import { contentsOf, listFiles } from '../../operator/tasks/files.ts';
 import { readTaskFolders } from '../../operator/tasks/folder.ts';
 import { folderWith } from './folders.ts';
+import { sharedSandbox } from './sandbox.ts';
 
 export const PYTHON = resolve('.local/office-python/bin/python');
 
-let shared: Sandbox | undefined;
-afterAll(() => shared?.close());
-
-async function sandboxProcess() {
-  if (shared?.connected) return shared;
-  const socket = join(folderWith(), 'socket');
-  const argv = ['--disable-warning=ExperimentalWarning', 'graders/office/sandbox/main.ts', socket];
-  const child = spawn(process.execPath, argv, { stdio: ['ignore', 'ignore', 'inherit'] });
-  child.unref();
-  const died = new Promise<never>((_, reject) =>
-    child.on('exit', () => reject(new Error('The sandbox ended.'))),
-  );
-  return (shared = await Promise.race([connectSandbox(socket), died]));
-}
+const sandboxProcess = sharedSandbox('office');
 
 /** A built-in Task by its name, or any task folder by its path. */
 async function folderOf(task: string, inputs?: string) {

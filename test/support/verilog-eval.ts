@@ -1,35 +1,21 @@
 // Grades imported problems without a cluster: the real grader, and the real sandbox in a process of its own.
-import { spawn } from 'node:child_process';
-import { join, resolve } from 'node:path';
-import { afterAll } from '@jest/globals';
+import { resolve } from 'node:path';
 import { graderNamed } from '../../graders/registry.ts';
-import { connectSandbox, type Sandbox } from '../../graders/sandbox/client.ts';
 import { contentsOf } from '../../operator/tasks/files.ts';
 import { readTaskFolders } from '../../operator/tasks/folder.ts';
 import { readDataset } from '../../operator/tasks/verilog-eval/dataset.ts';
 import { taskOf } from '../../operator/tasks/verilog-eval/task.ts';
 import { writeTasks } from '../../operator/tasks/verilog-eval/write.ts';
 import { folderWith } from './folders.ts';
+import { sharedSandbox } from './sandbox.ts';
 
 export const OWN_DATASET = 'test/fixtures/verilog-eval';
 /** Upstream's problems are not ours to ship. */
 export const UPSTREAM = process.env.ROLLYARD_VERILOG_EVAL;
 
-let shared: Sandbox | undefined;
-afterAll(() => shared?.close());
-
-async function sandboxProcess() {
-  if (shared?.connected) return shared;
-  const socket = join(folderWith(), 'socket');
-  const argv = ['--disable-warning=ExperimentalWarning', 'graders/verilog/sandbox/main.ts', socket];
-  const env = { PATH: `${resolve('.local/icarus/bin')}:${process.env.PATH}` };
-  const child = spawn(process.execPath, argv, { env, stdio: ['ignore', 'ignore', 'inherit'] });
-  child.unref();
-  const died = new Promise<never>((_, reject) =>
-    child.on('exit', () => reject(new Error('The sandbox ended.'))),
-  );
-  return (shared = await Promise.race([connectSandbox(socket), died]));
-}
+const sandboxProcess = sharedSandbox('verilog', {
+  PATH: `${resolve('.local/icarus/bin')}:${process.env.PATH}`,
+});
 
 /** Gives the folder that holds the task folders. */
 export async function imported(dataset: string, change = {}) {
