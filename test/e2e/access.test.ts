@@ -1,7 +1,6 @@
 // Each way in, tried with each credential that must not open it.
 import { connect } from 'node:net';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import ssh2 from 'ssh2';
 import { digestOf } from '../../operator/api/digest.ts';
 import { artifactsOf, GATEWAY_AUDIENCE, GRANT_AUDIENCE, loginOf } from '../../operator/api/gateway.ts';
 import { JUDGE_PATH } from '../../operator/api/judge.ts';
@@ -10,7 +9,7 @@ import { SECRETS } from '../../operator/kube/resources.ts';
 import { BASE, request } from '../support/api.ts';
 import { connectViewer } from '../support/rfb.ts';
 import { kube, site } from '../support/site.ts';
-import { forwardToGateway } from '../support/ssh.ts';
+import { forwardToGateway, logInWithPassword } from '../support/ssh.ts';
 
 const WEBSOCKET = {
   connection: 'upgrade',
@@ -183,11 +182,8 @@ test("a Rollout's token opens nothing once it has been graded", async () => {
 });
 
 const LOG_IN = {
-  ssh: (port: number, username: string, password: string) =>
-    new Promise((resolve, reject) => {
-      const client = new ssh2.Client().on('error', reject).on('ready', () => resolve(client.end()));
-      client.connect({ host: '127.0.0.1', port, username, password });
-    }),
+  ssh: async (port: number, user: string, password: string) =>
+    void (await logInWithPassword(port, user, password)).end(),
   rfb: async (port: number, user: string, password: string) =>
     (await connectViewer(connect(port, '127.0.0.1'), { user, password })).close(),
 };

@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { parse } from 'yaml';
 import { fetchRows } from '../../operator/client/evals.ts';
 import { PODS } from '../../operator/kube/resources.ts';
-import { eventually } from '../support/eventually.ts';
+import { eventually, SHORT_CLOCK_SECONDS } from '../support/eventually.ts';
 import { signalContainer } from '../support/node.ts';
 import { images, startProvider, stopProvider } from '../support/provider-pod.ts';
 import { API_KEY } from '../support/provider.ts';
@@ -31,41 +31,51 @@ beforeAll(async () => {
 afterEach(() => site.tidy());
 afterAll(() => Promise.all([stopProvider(site), site.kubectl(['delete', 'secret', ...SECRETS])]));
 
-describe.each([
-  ['anthropic', 'messages'],
-  ['openai', 'chat'],
-  ['openai', 'responses'],
-])('a model at %s, by its %s API, solves', (provider, api) => {
-  const solver = readFileSync('tasks/medsec-pathology-forms/solution/solve.py', 'utf8');
-  const left: [string, object][] = [['keyboard', { keys: ['ArrowLeft'] }]];
+const running = (script: string, changes = {}) => ({
+  container: { image: images().verilog, command: ['bash', '-c', script], ...changes },
+});
 
-  test.each<[string, string, [string, object][], object]>([
-    [
-      'a Verilog task',
-      'simple-dff',
-      [writeDff, ['shell', { command: 'iverilog -g2012 sources/dff.sv' }]],
-      {},
-    ],
-    [
-      'an office task',
-      'medsec-pathology-forms',
-      [
+describe('a model solves', () => {
+  const solver = readFileSync('tasks/medsec-pathology-forms/solution/solve.py', 'utf8');
+  const SOLUTIONS: Record<string, { task: string; calls: [string, object][]; settings?: object }> = {
+    'a Verilog task': {
+      task: 'simple-dff',
+      calls: [writeDff, ['shell', { command: 'iverilog -g2012 sources/dff.sv' }]],
+    },
+    'an office task': {
+      task: 'medsec-pathology-forms',
+      calls: [
         ['write_file', { path: 's.py', content: solver }],
         ['shell', { command: 'python3 s.py' }],
       ],
-      {},
-    ],
-    [
-      'a browser task over cdp',
-      '2048-near-win',
-      [
+    },
+    'a browser task over cdp': {
+      task: '2048-near-win',
+      calls: [
         ['browser_snapshot', {}],
         ['browser_keys', { keys: ['ArrowLeft'] }],
       ],
-      {},
-    ],
-    ['a browser task over rfb', '2048-near-win', [['screenshot', {}], ...left], { browser: 'rfb' }],
-  ])('%s', async (_name, task, calls, settings) => {
+    },
+    'a browser task over rfb': {
+      task: '2048-near-win',
+      calls: [
+        ['screenshot', {}],
+        ['keyboard', { keys: ['ArrowLeft'] }],
+      ],
+      settings: { browser: 'rfb' },
+    },
+  };
+
+  // An API sees only whether a tool gives text or pictures, so each gets one task of either sort.
+  test.each([
+    ['a Verilog task', 'anthropic', 'messages'],
+    ['an office task', 'openai', 'chat'],
+    ['a browser task over cdp', 'openai', 'responses'],
+    ['a browser task over rfb', 'anthropic', 'messages'],
+    ['a browser task over rfb', 'openai', 'chat'],
+    ['a browser task over rfb', 'openai', 'responses'],
+  ])('%s at %s, by its %s API', async (name, provider, api) => {
+    const { task, calls, settings = {} } = SOLUTIONS[name]!;
     const rollout = await site.run({
       task,
       judge: 'none',
@@ -89,21 +99,12 @@ describe.each([
 });
 
 describe("a model's Rollout", () => {
-  test('is graded as it stands when the clock runs out', async () => {
-    const { status } = await site.run({ timeoutSeconds: 4, agent: scripted('openai/go', [writeDff, sleep]) });
-    expect(status).toMatchObject({
-      reason: 'TimedOut',
-      reward: 1,
-      agent: { stop: 'CutOff', usage: { steps: 2 } },
-    });
-  });
-
   test.each([
     ['anthropic/529', 'ModelUnavailable'],
     ['openai/404', 'ModelRejected'],
     ['unheard-of/go', 'ModelNotConfigured'],
   ])('with %s fails as %s', async (name, reason) => {
-    const { status } = await site.run({ timeoutSeconds: 2, agent: scripted(name, []) });
+    const { status } = await site.run({ agent: scripted(name, [], { maxRetries: 1 }) });
     expect([status.phase, status.reason, status.reward]).toEqual(['Failed', reason, undefined]);
   });
 
@@ -118,10 +119,12 @@ describe("a model's Rollout", () => {
       tasks: ['simple-dff'],
       agent: scripted('openai/go', [writeDff, sleep]),
     });
-    const name = await eventually(() =>
-      site.kubectl(['get', 'ryro', '-o', 'jsonpath={.items[0].metadata.name}']),
-    );
-    const rollout = await site.rollouts.started(await site.rollouts.get(name));
+    const created = await eventually(async () => {
+      const made = await site.rolloutsOf(evaluation);
+      expect(made).toHaveLength(1);
+      return made[0]!;
+    });
+    const rollout = await site.rollouts.started(created);
     await asleep(rollout);
     await signalContainer(await site.pod(rollout), 'env');
     const [row] = await fetchRows(await site.evals.finished(evaluation), site.gateway);
@@ -139,9 +142,6 @@ describe("a model's Rollout", () => {
 describe('a container agent', () => {
   const agentPods = async () =>
     (await kube.list(PODS, { namespace: site.namespace, labelSelector: 'rollyard.dev/agent-of' })).items;
-  const running = (script: string, changes = {}) => ({
-    container: { image: images().verilog, command: ['bash', '-c', script], ...changes },
-  });
 
   /** The example, in an image that is here already and has its two programs. */
   function example(changes = {}) {
@@ -193,7 +193,6 @@ describe('a container agent', () => {
   });
 
   test.each<[string, object, object]>([
-    ['is graded when its clock runs out', {}, { reason: 'TimedOut', reward: 0 }],
     [
       'fails if it cannot start',
       { command: ['nonesuch'] },
@@ -205,8 +204,17 @@ describe('a container agent', () => {
       { reason: 'InvalidAgent', message: expect.stringContaining('agent-absent') },
     ],
   ])('%s', async (_name, changes, status) => {
-    expect(
-      (await site.run({ timeoutSeconds: 10, agent: running('sleep 100', changes) })).status,
-    ).toMatchObject(status as any);
+    expect((await site.run({ agent: running('sleep 100', changes) })).status).toMatchObject(status as any);
   });
+});
+
+test('a model and a container are each graded as they stand when the clock runs out', async () => {
+  const agents = [scripted('openai/go', [writeDff, sleep]), running('sleep 100')];
+  const finished = await Promise.all(
+    agents.map((agent) => site.run({ timeoutSeconds: SHORT_CLOCK_SECONDS, agent })),
+  );
+  expect(finished.map(({ status }) => status)).toMatchObject([
+    { reason: 'TimedOut', reward: 1, agent: { stop: 'CutOff', usage: { steps: 2 } } },
+    { reason: 'TimedOut', reward: 0 },
+  ]);
 });

@@ -1,4 +1,4 @@
-// The browser environment as a browser-native agent meets it.
+// The browser environment as a browser-native agent meets it. Who may connect is in access.test.ts.
 import { expect, test } from '@jest/globals';
 import puppeteer from 'puppeteer-core';
 import {
@@ -62,11 +62,8 @@ test('the same seed and keys give the same game, however fast the keys come', as
   expect(await boardAfterKeys(8, true)).not.toBe(slow);
 });
 
-test('discovery, Puppeteer and reconnecting work through the gateway, with one token for one Rollout', async () => {
-  const [rollout, other] = [
-    await startBrowser('todo-complete-3'),
-    await startBrowser('todo-complete-3', { access: {} }),
-  ];
+test('discovery, Puppeteer and reconnecting work through the gateway, with the token and until grading', async () => {
+  const rollout = await startBrowser('todo-complete-3');
   const base = cdpUrl(rollout).replace('http', 'ws').split('?')[0]!;
   const { webSocketDebuggerUrl } = await json(cdpUrl(rollout, '/json/version'), {
     headers: { host: 'gateway.svc' },
@@ -97,9 +94,8 @@ test('discovery, Puppeteer and reconnecting work through the gateway, with one t
   expect(await page.getByRole('checkbox', { checked: true }).count()).toBe(2);
 
   expect((await fetch(cdpUrl(rollout, '/json', 'wrong'))).status).toBe(401);
-  expect((await fetch(cdpUrl(other, '/json'))).status).toBe(401);
   expect(await site.submit(rollout)).toMatchObject({ reward: expect.closeTo(2 / 3), passed: false });
-  expect((await fetch(cdpUrl(rollout, '/json'))).status).toBe(409);
+  await eventually(async () => expect((await fetch(cdpUrl(rollout, '/json'))).status).toBe(409));
 });
 
 test('rollyard connect serves Playwright and Puppeteer with no credential', async () => {
@@ -154,6 +150,7 @@ test('a flood of items and requests meets a limit, and the work is still graded'
   const rollout = await startBrowser('todo-create-groceries');
   const page = await pageOf(rollout);
   await page.keyboard.type('Buy groceries\n');
+  await page.getByRole('checkbox', { name: 'Buy groceries' }).waitFor();
   await page.evaluate(`(async () => {
     const socket = new WebSocket('/actions');
     await new Promise((resolve) => (socket.onopen = resolve));
@@ -192,20 +189,12 @@ test('a browser that was closed comes back on the same state', async () => {
   await eventually(async () =>
     expect(await (await pageOf(rollout)).getByRole('checkbox', { checked: true }).count()).toBe(1),
   );
-  expect((await (await viewerOf(rollout)).screenshot()).pixelAt(4, 600)).not.toEqual([0, 0, 0]);
+  const viewer = await viewerOf(rollout);
+  await eventually(async () => expect((await viewer.screenshot()).pixelAt(4, 600)).not.toEqual([0, 0, 0]));
 });
 
-test('a tall screenshot works', async () => {
-  const page = await pageOf(await startBrowser('todo-complete-3'));
-  await page.evaluate(
-    "document.documentElement.append(Object.assign(document.createElement('div'), { id: 'tall' })); tall.style.height = '15000px'",
-  );
-  const png = await page.screenshot({ fullPage: true });
-  expect(png.readUInt32BE(20)).toBeGreaterThan(15000);
-});
-
-test('Chromium has one page, and has looked up no name', async () => {
-  const rollout = await startBrowser('2048-reach-256');
+test('Chromium has one page, has looked up no name, and can take a tall screenshot', async () => {
+  const rollout = await startBrowser('todo-complete-3');
   expect((await json(cdpUrl(rollout, '/json'))).map(({ url }) => url)).toEqual(['http://localhost:3000/']);
   const counters = await site.kubectl([
     'exec',
@@ -218,4 +207,11 @@ test('Chromium has one page, and has looked up no name', async () => {
     '/proc/net/snmp',
   ]);
   expect(counters).toMatch(/^Udp:( 0)+$/m);
+
+  const page = await pageOf(rollout);
+  await page.evaluate(
+    "document.documentElement.append(Object.assign(document.createElement('div'), { id: 'tall' })); tall.style.height = '15000px'",
+  );
+  const png = await page.screenshot({ fullPage: true });
+  expect(png.readUInt32BE(20)).toBeGreaterThan(15000);
 });

@@ -4,11 +4,11 @@ import { requireProvider } from '../../hack/cluster/choose.ts';
 import { native } from '../../hack/native/provider.ts';
 import { fetchRows } from '../../operator/client/evals.ts';
 import { SECRETS } from '../../operator/kube/resources.ts';
-import { eventually } from '../support/eventually.ts';
+import { eventually, SHORT_CLOCK_SECONDS } from '../support/eventually.ts';
 import { signalContainer } from '../support/node.ts';
 import { Registry } from '../support/registry.ts';
 import { Release } from '../support/release.ts';
-import { RIGHT_DFF, write } from '../support/rollouts.ts';
+import { startSolved } from '../support/rollouts.ts';
 import { kube, Site } from '../support/site.ts';
 import { witness } from '../support/witness.ts';
 
@@ -19,7 +19,7 @@ const registry = (await requireProvider()) === native ? await Registry.start() :
 const PUSHED = ['grader', 'services', 'verilog', 'verilog-sandbox'];
 
 beforeAll(async () => {
-  await release.kubectl(['create', 'namespace', release.namespace]);
+  await release.createNamespace();
   await release.kubectl([
     'label',
     'namespace',
@@ -37,15 +37,9 @@ beforeAll(async () => {
     release.chart = [await registry.push(PUSHED), '--set=images.pullSecrets={pull}'];
   }
   await release.install();
-});
+}, 400_000);
 afterEach(() => release.tidy());
 afterAll(() => release.remove().finally(() => registry?.stop()));
-
-async function startSolved(spec = {}) {
-  const rollout = await release.start(spec);
-  await write(rollout, { 'sources/dff.sv': RIGHT_DFF }, release);
-  return rollout;
-}
 
 describe('the chart', () => {
   test('keeps no pod warm, and passes helm test at the restricted Pod Security level', async () => {
@@ -54,17 +48,19 @@ describe('the chart', () => {
   });
 
   (registry ? test : test.skip)('has pulled each image by its digest, which takes the password', async () => {
-    const events = await release.kubectl(['get', 'events', '--field-selector=reason=Pulled']);
-    const pulls = events.matchAll(/Successfully pulled image "(.*)\/(.*):.*@sha256:\w{64}"/g);
-    expect(new Set([...pulls].map(([, from, name]) => `${from}/${name}`))).toEqual(
-      new Set(PUSHED.map((name) => `${registry!.name}/${name}`)),
-    );
+    await eventually(async () => {
+      const events = await release.kubectl(['get', 'events', '--field-selector=reason=Pulled']);
+      const pulls = events.matchAll(/Successfully pulled image "(.*)\/(.*):.*@sha256:\w{64}"/g);
+      expect(new Set([...pulls].map(([, from, name]) => `${from}/${name}`))).toEqual(
+        new Set(PUSHED.map((name) => `${registry!.name}/${name}`)),
+      );
+    });
     expect((await fetch(`http://${registry!.host}/v2/`)).status).toBe(401);
   });
 
   test('an upgrade keeps the keys and a running Rollout', async () => {
     const keys = () => kube.get(SECRETS, { namespace: release.system, name: `${release.release}-keys` });
-    const [before, rollout] = [await keys(), await startSolved()];
+    const [before, rollout] = [await keys(), await startSolved({}, release)];
     await release.install({
       namespaces: [release.namespace, other.namespace],
       environments: { verilog: { warmPool: { min: 1, max: 1 } } },
@@ -88,21 +84,18 @@ describe('the chart', () => {
 });
 
 describe('an outage', () => {
-  test('of the controller does not keep the sidecar from grading, or the pod from ending', async () => {
-    const rollout = await startSolved({ timeoutSeconds: 10 });
+  test('of the controller hides no lost pod, and keeps no sidecar from grading or its pod from ending', async () => {
+    const lost = await release.start();
+    const expiring = await startSolved({ timeoutSeconds: SHORT_CLOCK_SECONDS }, release);
     await release.without('controller', async () => {
-      expect((await release.finished(rollout)).status).toMatchObject({ reason: 'TimedOut', reward: 1 });
+      await release.kubectl(['delete', 'pod', lost.status.podName!]);
+      expect((await release.finished(expiring)).status).toMatchObject({ reason: 'TimedOut', reward: 1 });
       await eventually(async () =>
-        expect((await release.pod(rollout))?.status?.phase ?? 'Succeeded').toBe('Succeeded'),
+        expect((await release.pod(expiring))?.status?.phase ?? 'Succeeded').toBe('Succeeded'),
       );
     });
-    await eventually(async () => expect(await release.pod(rollout)).toBeUndefined());
-  });
-
-  test('of the controller hides no lost pod', async () => {
-    const rollout = await release.start();
-    await release.without('controller', () => release.kubectl(['delete', 'pod', rollout.status.podName!]));
-    expect((await release.finished(rollout)).status).toMatchObject({ phase: 'Failed', reason: 'PodLost' });
+    expect((await release.finished(lost)).status).toMatchObject({ phase: 'Failed', reason: 'PodLost' });
+    await eventually(async () => expect(await release.pod(expiring)).toBeUndefined());
   });
 
   test('of the controller, twice, in an Eval whose Rollouts expire at once, runs each attempt once', async () => {
@@ -127,10 +120,15 @@ describe('an outage', () => {
     expect(status).toMatchObject({ phase: 'Failed', reason: 'RunnerLost' });
   });
 
-  test('of the gateway fails what runs out of time, and delays what does not', async () => {
+  test('of the gateway fails what runs out of time, delays what does not, and loses no artifact', async () => {
     await release.environment('hasty', { gradingTimeoutSeconds: 15 });
-    const [patient, hasty] = [await startSolved(), await startSolved({ task: 'hasty' })];
-    const expiring = await startSolved({ timeoutSeconds: 20 });
+    const [earlier, patient, hasty] = await Promise.all([
+      release.run(),
+      startSolved({}, release),
+      startSolved({ task: 'hasty' }, release),
+    ]);
+    // The gateway must be gone before this clock runs out.
+    const expiring = await release.start({ timeoutSeconds: 20 });
     const late = await release.without('gateway', async () => {
       await release.rollouts.end(patient, 'submit');
       expect(await release.submit(hasty)).toMatchObject({ phase: 'Failed', reason: 'StoreUnavailable' });
@@ -144,13 +142,8 @@ describe('an outage', () => {
     });
     expect((await release.finished(late)).status.reward).toBe(1);
     expect((await release.finished(patient)).status).toMatchObject({ phase: 'Graded', reward: 1 });
-  });
-
-  test('of the gateway loses no artifact', async () => {
-    const { metadata } = await release.run();
-    await release.without('gateway', async () => {});
     await eventually(async () =>
-      expect((await release.cli(['logs', metadata.name])).stdout).toContain('Graded (Submitted)'),
+      expect((await release.cli(['logs', earlier.metadata.name])).stdout).toContain('Graded (Submitted)'),
     );
   });
 });

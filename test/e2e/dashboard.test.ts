@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import type { Page } from 'playwright-core';
 import { GATEWAY_AUDIENCE } from '../../operator/api/gateway.ts';
 import { openDashboard } from '../support/dashboard.ts';
-import { eventually } from '../support/eventually.ts';
+import { eventually, PATIENCE_MS } from '../support/eventually.ts';
 import { startProvider, stopProvider } from '../support/provider-pod.ts';
 import { API_KEY } from '../support/provider.ts';
 import { RIGHT_DFF, write } from '../support/rollouts.ts';
@@ -34,6 +34,7 @@ afterAll(async () => {
 
 async function visit(url: string) {
   const page = await dashboard.browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   page
     .on('pageerror', (error) => offences.push(error.message))
     .on('dialog', (dialog) => offences.push(`A script ran: ${dialog.message()}`))
@@ -161,7 +162,7 @@ test("an Eval fills in live, and an attempt's markup is text, even once its Roll
   await page.getByRole('gridcell', { name: 'reward 1.00' }).waitFor();
   await seeStat(page, 'Mean reward', '1.000');
   await seeStat(page, 'Faults', '1');
-  await site.kubectl(['wait', '--for=delete', `ryro/${name}`]);
+  await eventually(async () => expect(await site.rollouts.find(name)).toBeUndefined());
 
   await page.getByRole('grid').press('ArrowDown');
   await page.getByRole('grid').press('Enter');

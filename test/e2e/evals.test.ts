@@ -2,11 +2,12 @@
 import { readdirSync } from 'node:fs';
 import { afterEach, expect, test } from '@jest/globals';
 import type { Eval } from '../../operator/api/eval.ts';
-import { ROLLOUTS } from '../../operator/api/rollout.ts';
+import type { Rollout } from '../../operator/api/rollout.ts';
 import { fetchRows } from '../../operator/client/evals.ts';
 import { eventually } from '../support/eventually.ts';
 import { noteTask, withRubric } from '../support/office-task.ts';
-import { kube, site } from '../support/site.ts';
+import { write } from '../support/rollouts.ts';
+import { site } from '../support/site.ts';
 import { witness } from '../support/witness.ts';
 
 const { evals, namespace } = site;
@@ -15,7 +16,6 @@ afterEach(() => site.tidy());
 const create = (spec = {}) =>
   evals.create({ tasks: ['simple-dff'], agent: { reference: {} }, concurrency: 3, ...spec });
 const rowsOf = (evaluation: Eval) => fetchRows(evaluation, site.gateway);
-const children = async () => (await kube.list(ROLLOUTS, { namespace })).items;
 const sleeper = { solve: 'sleep 600' };
 
 test.each([
@@ -44,13 +44,21 @@ test.each([
 );
 
 test('a lost pod is retried, a broken Task is not, and no fault enters the mean', async () => {
-  await site.task('slow', { solve: 'sleep 3' });
+  await site.task('slow', { solve: 'until [ -e go ]; do sleep 0.2; done' });
   await site.task('broken', { hidden: [] });
   const evaluation = await create({ tasks: ['slow', 'broken'] });
-  const pod = await eventually(
-    async () => (await children()).find(({ status }) => status.phase === 'Ready')!.status.podName!,
-  );
-  await site.kubectl(['delete', 'pod', pod, '--wait=false']);
+  const readyBesides = (earlier?: Rollout) =>
+    eventually(async () => {
+      const ready = (await site.rolloutsOf(evaluation)).find(
+        ({ metadata, status }) => status.phase === 'Ready' && metadata.uid !== earlier?.metadata.uid,
+      );
+      expect(ready).toBeDefined();
+      return ready!;
+    });
+  const first = await readyBesides();
+  await site.kubectl(['delete', 'pod', first.status.podName!, '--wait=false']);
+  // The submit that this lets go may cut the connection before it has answered.
+  await write(await readyBesides(first), { go: '' }).catch(() => {});
   const finished = await evals.finished(evaluation);
   expect(finished.status).toMatchObject({
     graded: 1,
@@ -71,16 +79,19 @@ test('it is suspended, resumed and cancelled, and deleting it removes its Rollou
     await create({ tasks: ['sleepy'], attempts: 5, concurrency: 2, suspend: true }),
     ({ status }) => status.phase === 'Suspended',
   );
-  expect(await children()).toEqual([]);
+  expect(await site.rolloutsOf(evaluation)).toEqual([]);
   evaluation = await evals.until(
     await evals.change(evaluation, { suspend: false }),
     ({ status }) => status.running === 2,
   );
   evaluation = await evals.finished(await evals.change(evaluation, { cancel: true }));
   expect(evaluation.status).toMatchObject({ phase: 'Cancelled', cancelled: 5, graded: 0, running: 0 });
-  expect((await children()).map(({ status }) => status.phase)).toEqual(['Cancelled', 'Cancelled']);
+  expect((await site.rolloutsOf(evaluation)).map(({ status }) => status.phase)).toEqual([
+    'Cancelled',
+    'Cancelled',
+  ]);
   await evals.delete(evaluation);
-  await eventually(async () => expect(await children()).toEqual([]));
+  await eventually(async () => expect(await site.rolloutsOf(evaluation)).toEqual([]));
 });
 
 test('under full quotas two Evals wait, and take turns', async () => {
@@ -93,6 +104,7 @@ test('under full quotas two Evals wait, and take turns', async () => {
   const small = await create({ attempts: 2 });
   for (const each of [small, big])
     expect((await evals.finished(each)).status).toMatchObject({ failed: 0, retried: 0, meanReward: 1 });
+  expect(seen.ready).toContain(small.metadata.name);
   expect(seen.ready.lastIndexOf(small.metadata.name)).toBeLessThan(12);
 });
 

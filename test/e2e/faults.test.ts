@@ -1,18 +1,17 @@
 // Whose fault it is when something in the pod dies.
+// Agents that exhaust their pod are in alone/hostile.test.ts, and designs that never end in verilog.test.ts.
 import { afterEach, expect, test } from '@jest/globals';
 import { pathOf } from '../../operator/api/meta.ts';
 import { PODS } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
 import { signalContainer } from '../support/node.ts';
-import { ENDLESS_DFF, RIGHT_DFF, write } from '../support/rollouts.ts';
+import { startSolved } from '../support/rollouts.ts';
 import { kube, site } from '../support/site.ts';
 
 afterEach(() => site.tidy());
 
-/** A Ready Rollout whose work would score 1. */
-async function startSolved(spec = {}) {
-  const rollout = await site.start(spec);
-  await write(rollout, { 'sources/dff.sv': RIGHT_DFF });
+async function startWithPod() {
+  const rollout = await startSolved();
   return { rollout, pod: (await site.pod(rollout))! };
 }
 
@@ -27,7 +26,7 @@ test.each([
   ['sandbox', ['Failed', 'SandboxLost', undefined]],
   ['grader', ['Failed', 'SidecarLost', undefined]],
 ])('%s is killed while the agent works', async (container, outcome) => {
-  const { rollout, pod } = await startSolved();
+  const { rollout, pod } = await startWithPod();
   await signalContainer(pod, container);
   expect(await outcomeOf(rollout)).toEqual(outcome);
 });
@@ -36,7 +35,7 @@ test.each([
   ['env', ['Graded', 'EnvironmentDied', 0]],
   ['sandbox', ['Failed', 'SandboxLost', undefined]],
 ])('%s is killed just before a submit', async (container, outcome) => {
-  const { rollout, pod } = await startSolved();
+  const { rollout, pod } = await startWithPod();
   await signalContainer(pod, container);
   await site.rollouts.end(rollout, 'submit');
   expect(await outcomeOf(rollout)).toEqual(outcome);
@@ -44,7 +43,7 @@ test.each([
 
 /** A sandbox that is stopped holds the submission for as long as a test needs. */
 async function startStuckInSandbox() {
-  const { rollout, pod } = await startSolved();
+  const { rollout, pod } = await startWithPod();
   await signalContainer(pod, 'sandbox', 'STOP');
   await site.rollouts.end(rollout, 'submit');
   const processes = () => site.kubectl(['exec', pod.metadata.name, '-c', 'env', '--', 'ps', '-eo', 'comm=']);
@@ -77,7 +76,7 @@ test('the pod is deleted during grading', async () => {
 });
 
 test('the pod is deleted and env dies first, with the sidecar still up', async () => {
-  const { rollout, pod } = await startSolved();
+  const { rollout, pod } = await startWithPod();
   await signalContainer(pod, 'grader', 'STOP');
   await site.kubectl(['delete', 'pod', pod.metadata.name, '--grace-period=60', '--wait=false']);
   await signalContainer(pod, 'env').catch(() => {});
@@ -86,27 +85,14 @@ test('the pod is deleted and env dies first, with the sidecar still up', async (
 });
 
 test('the pod is removed by force', async () => {
-  const { rollout, pod } = await startSolved();
+  const { rollout, pod } = await startWithPod();
   await site.kubectl(['delete', 'pod', pod.metadata.name, '--force', '--grace-period=0']);
   expect(await outcomeOf(rollout)).toEqual(['Failed', 'PodLost', undefined]);
 });
 
 test('the pod is drained from its node', async () => {
-  const { rollout, pod } = await startSolved();
+  const { rollout, pod } = await startWithPod();
   const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name: pod.metadata.name } };
   await kube.request({ method: 'POST', path: `${pathOf(PODS, pod.metadata)}/eviction` }, eviction);
   expect(await outcomeOf(rollout)).toEqual(['Failed', 'PodDisrupted', undefined]);
-});
-
-test('the agent exhausts its memory', async () => {
-  const rollout = await site.start();
-  await site.sh(rollout, 'tail /dev/zero');
-  // cgroup v2 kills the whole container, and v1 only the largest process.
-  expect(await site.submit(rollout)).toMatchObject({ phase: 'Graded', reward: 0 });
-});
-
-test('the design never ends', async () => {
-  const rollout = await site.start();
-  await write(rollout, { 'sources/dff.sv': ENDLESS_DFF });
-  expect(await site.submit(rollout)).toMatchObject({ phase: 'Graded', reward: 0 });
 });

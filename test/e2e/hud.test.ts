@@ -4,14 +4,15 @@ import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { constants, inflateSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import ssh2, { type Client } from 'ssh2';
+import ssh2 from 'ssh2';
 import { WebSocket } from 'ws';
 import { enterWithoutLogin } from '../../operator/api/rfb/handshake.ts';
 import { Peer } from '../../operator/api/rfb/peer.ts';
 import { u16, u32 } from '../../operator/api/rfb/wire.ts';
-import { exec, exitCodeOf } from '../../operator/tools/ssh/connection.ts';
+import { exec } from '../../operator/tools/ssh/connection.ts';
 import { eventually } from '../support/eventually.ts';
 import { FRAME_LIMIT, HudClient } from '../support/hud.ts';
+import { runOver } from '../support/remote.ts';
 import { RIGHT_DFF } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
 import { holdPort } from '../support/ssh.ts';
@@ -37,7 +38,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   for (const server of Object.values(servers)) server.stop();
-  await site.kubectl(['delete', 'rytask', 'hud-brief', 'hud-left', 'hud-parked']);
+  await site.tidy();
 });
 
 async function greeted(environment: string, sessionId?: string) {
@@ -55,16 +56,6 @@ async function logIn(client: HudClient) {
   return shell;
 }
 
-async function run(shell: Client, command: string, input = '') {
-  const channel = (await exec(shell, command)).end(input);
-  const [code, stdout, stderr] = await Promise.all([
-    exitCodeOf(channel),
-    text(channel.iterator({ destroyOnReturn: false })),
-    text(channel.stderr),
-  ]);
-  return { code, stdout, stderr };
-}
-
 async function lastPhaseOf(task: string) {
   const { items } = JSON.parse(
     await site.kubectl(['get', 'ryro', '-o', 'json', '--sort-by=.metadata.creationTimestamp']),
@@ -76,12 +67,12 @@ test('verilog: ssh, a heartbeat, a frame too long, and the parked task graded', 
   const { client, ...greeting } = await greeted('verilog');
   expect(await client.start('verilog_task', DFF)).toContain('sources/dff.sv');
   const shell = await logIn(client);
-  expect(await run(shell, 'cat > sources/dff.sv; pwd; echo oops >&2; exit 3', RIGHT_DFF)).toEqual({
-    code: 3,
+  expect(await runOver(shell, 'cat > sources/dff.sv; pwd; echo oops >&2; exit 3', RIGHT_DFF)).toEqual({
+    exitCode: 3,
     stdout: '/workspace\n',
     stderr: 'oops\n',
   });
-  expect(await run(shell, 'bash -lc "which iverilog verilator pytest"')).toMatchObject({ code: 0 });
+  expect(await runOver(shell, 'bash -lc "which iverilog verilator pytest"')).toMatchObject({ exitCode: 0 });
   const sleeper = await exec(shell, 'echo asleep; sleep 600');
   await once(sleeper, 'data');
   sleeper.signal('TERM');
@@ -168,8 +159,8 @@ test("workspace: the Task's own checks grade the work", async () => {
     rubric: {},
   });
   const solution = readFileSync('tasks/medsec-pathology-forms/solution/solve.py', 'utf8');
-  expect(await run(await logIn(client), 'cat > solve.py; python3 solve.py', solution)).toMatchObject({
-    code: 0,
+  expect(await runOver(await logIn(client), 'cat > solve.py; python3 solve.py', solution)).toMatchObject({
+    exitCode: 0,
   });
   expect(await client.grade('Done.')).toMatchObject({
     score: 1,

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { readSnapshot } from '../../operator/api/submission.ts';
 import { SERVICES } from '../../operator/kube/resources.ts';
 import { eventually } from '../support/eventually.ts';
-import { artifact, RIGHT_DFF, write } from '../support/rollouts.ts';
+import { artifact, startSolved } from '../support/rollouts.ts';
 import { kube, site } from '../support/site.ts';
 
 afterAll(() => site.tidy());
@@ -89,9 +89,15 @@ describe("from the agent's shell", () => {
     const { spec } = (await site.pod(rollout))!;
     expect(new Set(spec!.containers.map(({ securityContext }) => securityContext!.runAsUser)).size).toBe(3);
     const label = ['label', 'namespace', site.namespace, 'pod-security.kubernetes.io/enforce=restricted'];
-    await expect(site.kubectl([...label, '--dry-run=server', '--warnings-as-errors'])).resolves.toContain(
-      'labeled',
+    // The check covers the pods of earlier tests too, until they have gone.
+    await eventually(async () =>
+      expect(await site.kubectl([...label, '--dry-run=server', '--warnings-as-errors'])).toContain('labeled'),
     );
+  });
+
+  test('sshd comes back after the agent has killed it', async () => {
+    await site.sh(rollout, 'kill -KILL -1');
+    await eventually(async () => expect((await site.sh(rollout, 'echo back')).stdout).toBe('back'));
   });
 });
 
@@ -113,22 +119,19 @@ test.each([
     'SubmissionRejected',
   ],
   ['thousands of files', 'touch sources/{1..3000}', 0, 'SubmissionRejected'],
-  ['a huge file outside sources/', 'truncate -s 1T huge', 1, 'Submitted'],
-  ['files that only their owner could unlock', 'chmod 0 sources/dff.sv sources', 1, 'Submitted'],
   [
-    'names that are not UTF-8',
-    "touch sources/$'\\xff'; mkdir sources/$'\\xfe'; touch sources/$'\\xfe'/a",
+    'a huge file outside sources/, names that are not UTF-8, and files that only their owner could unlock',
+    "truncate -s 1T huge; touch sources/$'\\xff'; mkdir sources/$'\\xfe'; touch sources/$'\\xfe'/a; chmod 0 sources/dff.sv sources",
     1,
     'Submitted',
   ],
   [
-    'a writer that never stops',
-    "nohup setsid sh -c 'while :; do date > sources/now; done' &>/dev/null &",
+    'every signal sent to init, and then a writer that never stops',
+    "for signal in {1..64}; do kill -$signal 1; done; nohup setsid sh -c 'while :; do date > sources/now; done' &>/dev/null &",
     1,
     'Submitted',
   ],
   ['every process killed', 'kill -KILL -1', 1, 'Submitted'],
-  ['every signal sent to init', 'for signal in {1..64}; do kill -$signal 1; done', 1, 'Submitted'],
   [
     'no process left to spare',
     'nohup setsid python3 -c \'import os, time\nwhile True:\n try:\n  if not os.fork(): time.sleep(999)\n except OSError: break\nopen("full", "w"); time.sleep(999)\' &>/dev/null & until [ -e full ]; do :; done',
@@ -136,15 +139,13 @@ test.each([
     'Submitted',
   ],
 ])('a right design with %s', async (_name, script, reward, reason) => {
-  const rollout = await site.start();
-  await write(rollout, { 'sources/dff.sv': RIGHT_DFF });
+  const rollout = await startSolved();
   await site.sh(rollout, script);
   expect(await site.submit(rollout)).toMatchObject({ phase: 'Graded', reward, reason });
 });
 
 test("links to the sidecar's files bring nothing into the stored submission", async () => {
-  const rollout = await site.start();
-  await write(rollout, { 'sources/dff.sv': RIGHT_DFF });
+  const rollout = await startSolved();
   await site.sh(
     rollout,
     'ln -s /run/rollyard/token/token sources/token.sv; ln -s / sources/root; mkfifo sources/pipe.sv',
@@ -152,10 +153,4 @@ test("links to the sidecar's files bring nothing into the stored submission", as
   const status = await site.submit(rollout);
   const { files } = await readSnapshot(await artifact(rollout, status.artifacts!.submission!));
   expect([status.reward, [...files.keys()]]).toEqual([1, ['sources/dff.sv']]);
-});
-
-test('sshd comes back after the agent has killed it', async () => {
-  const rollout = await site.start();
-  await site.sh(rollout, 'kill -KILL -1');
-  await eventually(async () => expect((await site.sh(rollout, 'echo back')).stdout).toBe('back'));
 });

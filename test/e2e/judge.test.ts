@@ -2,6 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { TASKS } from '../../operator/api/task.ts';
+import { SHORT_CLOCK_SECONDS } from '../support/eventually.ts';
 import { NOTE, noteTask, RIGHT_NOTE, RUBRIC, withRubric } from '../support/office-task.ts';
 import { installWithJudge } from '../support/provider-pod.ts';
 import { API_KEY } from '../support/provider.ts';
@@ -10,11 +11,13 @@ import { artifact, write } from '../support/rollouts.ts';
 import { kube } from '../support/site.ts';
 
 const release = new Release('judged');
-beforeAll(() =>
-  installWithJudge(release, 'anthropic/agree', {
-    judge: { timeoutSeconds: 3 },
-    environments: { workspace: { warmPool: { max: 0 } } },
-  }),
+beforeAll(
+  () =>
+    installWithJudge(release, 'anthropic/agree', {
+      judge: { timeoutSeconds: 3 },
+      environments: { workspace: { warmPool: { max: 0 } } },
+    }),
+  400_000,
 );
 afterEach(() => release.tidy());
 afterAll(() => release.remove());
@@ -57,7 +60,7 @@ test('explanations are brief in the status and whole in the store, and the key i
 
 test('a judge that keeps failing gives no score, and the snapshot can be regraded', async () => {
   await release.cli(['sync', noteTask()]);
-  await release.environment('hasty', { gradingTimeoutSeconds: 8 }, 'note');
+  await release.environment('hasty', { gradingTimeoutSeconds: SHORT_CLOCK_SECONDS }, 'note');
   const judges = ['anthropic/429', 'openai/500', 'anthropic/nonsense', 'openai/silent'];
   const failed = await Promise.all(judges.map((judge) => release.run({ task: 'hasty', judge })));
   for (const { status } of failed) {

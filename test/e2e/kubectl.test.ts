@@ -1,8 +1,8 @@
 // A Rollout's whole life, with kubectl and stock ssh alone.
 import { afterEach, expect, test } from '@jest/globals';
-import { eventually } from '../support/eventually.ts';
+import { eventually, SHORT_CLOCK_SECONDS } from '../support/eventually.ts';
 import { newKey } from '../support/keys.ts';
-import { RIGHT_DFF, write } from '../support/rollouts.ts';
+import { RIGHT_DFF, startSolved } from '../support/rollouts.ts';
 import { attempt, site } from '../support/site.ts';
 import { portForward, sshOptions } from '../support/ssh.ts';
 
@@ -64,8 +64,7 @@ test('a claimed pod belongs to its Rollout, resists the autoscaler and goes with
 });
 
 test('when the clock runs out, the work so far is graded', async () => {
-  const rollout = await site.start({ timeoutSeconds: 6 });
-  await write(rollout, { 'sources/dff.sv': RIGHT_DFF });
+  const rollout = await startSolved({ timeoutSeconds: SHORT_CLOCK_SECONDS });
   expect((await site.finished(rollout)).status).toMatchObject({
     phase: 'Graded',
     reason: 'TimedOut',
@@ -82,7 +81,8 @@ test('a cancelled Rollout has no reward and no pod', async () => {
 });
 
 test('a finished Rollout expires', async () => {
-  const { metadata } = await site.run({ ttlSecondsAfterFinished: 1 });
+  // A wrong argument finishes it without a pod.
+  const { metadata } = await site.run({ ttlSecondsAfterFinished: 1, args: { absent: 1 } });
   await eventually(() => expect(site.rollouts.get(metadata.name)).rejects.toThrow('There is no Rollout'));
 });
 
@@ -95,8 +95,8 @@ test('an unknown Task is named in the status and in an Event', async () => {
     reason: 'TaskNotFound',
     message: expect.stringContaining('"simple-conuter"'),
   });
-  const events = await site.kubectl(['get', 'events', `--field-selector=involvedObject.uid=${metadata.uid}`]);
-  expect(events).toMatch(/Warning +TaskNotFound .*simple-conuter/);
+  const events = () => site.kubectl(['get', 'events', `--field-selector=involvedObject.uid=${metadata.uid}`]);
+  await eventually(async () => expect(await events()).toMatch(/Warning +TaskNotFound .*simple-conuter/));
 });
 
 test('arguments reach the prompt, and a wrong one is named', async () => {

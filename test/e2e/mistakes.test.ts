@@ -106,8 +106,11 @@ test('Ctrl-C cancels a Rollout that waits, whose name completes', async () => {
 
   const complete = async (...words: string[]) =>
     (await attempt('rollyard', ['complete', '--', '-n', site.namespace, ...words])).stdout;
-  expect(await complete('cancel', 'interr')).toBe('interrupted\n:4');
-  expect(await complete('run', 'simple-dff-')).toBe('simple-dff-hints\n:4');
+  // It gives up on an API server that is slow.
+  await eventually(async () => {
+    expect(await complete('cancel', 'interr')).toBe('interrupted\n:4');
+    expect(await complete('run', 'simple-dff-')).toBe('simple-dff-hints\n:4');
+  });
   expect(await complete(...(await down()), 'run', '')).toBe(':4');
 });
 

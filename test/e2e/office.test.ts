@@ -131,7 +131,7 @@ describe('regrade', () => {
   });
 
   test('says so if there is no submission, or the store has lost it', async () => {
-    const { metadata } = await site.start();
+    const { metadata } = await site.run({ args: { absent: 1 } });
     expect((await site.cli(['regrade', metadata.name])).stderr).toContain('has no stored submission');
     const lost = { name: 'gone', uid: 'gone', submission: `sha256:${'0'.repeat(64)}` };
     const { status } = await site.run({ agent: undefined, regrade: lost });

@@ -58,8 +58,9 @@ test('a changed Environment drains its spares, and a deleted one keeps its polic
   await site.environment('changing', { warmPool: { min: 1, max: 1 } });
   const rollout = await site.start({ task: 'changing' });
   const before = await eventually(async () => {
-    expect(await namesIn('changing')).toHaveLength(2);
-    return namesIn('changing');
+    const names = await namesIn('changing');
+    expect(names).toHaveLength(2);
+    return names;
   });
 
   await site.environment('changing', { warmPool: { min: 1, max: 1 }, workspaceSize: '2Gi' });
@@ -83,13 +84,15 @@ test('a changed Environment drains its spares, and a deleted one keeps its polic
 
 test('a Rollout that no node fits says so, and fails at its deadline', async () => {
   await site.environment('picky', { scheduling: { nodeSelector: { planet: 'mars' } } });
-  const rollout = await waitsBecause({ task: 'picky', startTimeoutSeconds: 10 }, 'Unschedulable');
+  const rollout = await waitsBecause({ task: 'picky' }, 'Unschedulable');
   expect(rollout.status.message).toContain('node affinity/selector');
-  expect((await site.finished(rollout)).status).toMatchObject({
+  // The cause is known by now, so this deadline races nothing.
+  expect((await site.run({ task: 'picky', startTimeoutSeconds: 1 })).status).toMatchObject({
     phase: 'Failed',
     reason: 'StartTimeout',
     message: expect.stringContaining('Unschedulable'),
   });
+  await site.rollouts.delete(rollout);
   await settled('picky', 0);
 });
 
@@ -118,15 +121,10 @@ test('a Rollout whose pods crash says so, and they do not pile up', async () => 
 
 test('a full quota makes a Rollout wait, and it goes on when there is room', async () => {
   await site.environment('rationed');
-  await site.kubectl(['create', 'quota', 'full', '--hard=pods=0']);
-  let rollout;
-  try {
-    await site.kubectl(['wait', 'quota/full', '--for=jsonpath={.status.used.pods}']);
-    rollout = await waitsBecause({ task: 'rationed', agent: { reference: {} } }, 'QuotaExceeded');
-    expect(rollout.status.message).toContain('exceeded quota: full');
-  } finally {
-    await site.kubectl(['delete', 'quota', 'full']);
-  }
+  await site.quota({ pods: 0 });
+  const rollout = await waitsBecause({ task: 'rationed', agent: { reference: {} } }, 'QuotaExceeded');
+  expect(rollout.status.message).toContain('exceeded quota: test');
+  await site.kubectl(['delete', 'quota', 'test']);
   expect((await site.finished(rollout)).status.reward).toBe(1);
 });
 

@@ -1,6 +1,5 @@
-// The same browser as a computer-use agent meets it, and as a person watches it.
+// The same browser as a computer-use agent meets it, and as a person watches it. Who may log in is in access.test.ts.
 import { once } from 'node:events';
-import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from '@jest/globals';
 import { execa } from 'execa';
@@ -13,9 +12,9 @@ import {
   TOKEN,
   viewerOf,
 } from '../support/browser.ts';
-import { eventually } from '../support/eventually.ts';
+import { eventually, PATIENCE_MS } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
-import { connectViewer, KEYS } from '../support/rfb.ts';
+import { KEYS } from '../support/rfb.ts';
 import { artifact } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
 import { forwardToGateway, holdPort } from '../support/ssh.ts';
@@ -58,18 +57,6 @@ test('a view-only connection sees the screen, and the server drops its input', a
   expect((await onlooker.screenshot()).pixelAt(4, 600)).not.toEqual(BLACK);
   const { status, events } = await submitWithEvents(rollout);
   expect([status.reward, events.length]).toEqual([0, 1]);
-});
-
-test("the gateway's port takes a Rollout's own token and no other", async () => {
-  const [mine, other] = [
-    await startBrowser('2048-near-win'),
-    await startBrowser('2048-near-win', { access: {} }),
-  ];
-  const { port } = await held(forwardToGateway(site, 'rfb'));
-  const logIn = (rollout) =>
-    connectViewer(connect(port, '127.0.0.1'), { user: userOf(rollout), password: TOKEN });
-  expect((await logIn(mine)).width).toBe(1280);
-  await expect(logIn(other)).rejects.toThrow(/token/);
 });
 
 test.each<[string, (rollout: any) => Promise<{ port: number; stop: () => void }>, string]>([
@@ -118,6 +105,7 @@ async function watch(rollout, flags: string[] = []) {
   const browser = await chromium.launch({ executablePath });
   closeAfterTest(() => browser.close());
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(url);
   const isPainted = `document.querySelector('canvas').getContext('2d').getImageData(4, 600, 1, 1).data[0] > 0`;
   await eventually(async () => expect(await page.evaluate(isPainted)).toBe(true));

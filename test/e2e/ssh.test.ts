@@ -1,43 +1,56 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import ssh2 from 'ssh2';
 import { digestOf } from '../../operator/api/digest.ts';
+import { artifactsOf } from '../../operator/api/gateway.ts';
 import { Gateway } from '../../operator/client/gateway.ts';
 import { exec, logIn } from '../../operator/tools/ssh/connection.ts';
 import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { newKey } from '../support/keys.ts';
 import { attempt, site } from '../support/site.ts';
-import { forwardToGateway, holdPort, sshOptions } from '../support/ssh.ts';
+import { forwardToGateway, holdPort, logInWithPassword, sshOptions } from '../support/ssh.ts';
+
+const TOKEN = 's3cret';
 
 let forward;
-beforeAll(async () => void (forward = await forwardToGateway(site, 'ssh')));
-afterAll(() => forward.stop());
+/** A keepalive takes half a minute to come, so this session waits for one while the other tests run. */
+let idle;
+beforeAll(async () => {
+  forward = await forwardToGateway(site, 'ssh');
+  const { rollout, host, options } = await startWithKey();
+  idle = { rollout, host, log: '', session: attempt('ssh', ['-v', ...options, host, 'sleep 900 &']) };
+  idle.session.stderr.on('data', (data) => (idle.log += data));
+});
+afterAll(async () => {
+  forward.stop();
+  await site.tidy();
+});
 
 const userOf = (rollout) => new URL(rollout.status.endpoints.ssh).username;
 
-async function startWithKey(type?: string) {
+async function startWithKey(type?: string, access = {}) {
   const key = await newKey(type);
-  const rollout = await site.start({ access: { sshPublicKey: key.publicKey } });
+  const rollout = await site.start({ access: { ...access, sshPublicKey: key.publicKey } });
   return { rollout, key, host: `${userOf(rollout)}@127.0.0.1`, options: sshOptions(forward.port, key.file) };
 }
 
 async function startWithConnect() {
-  const { metadata } = await site.start();
-  const held = await holdPort('rollyard', ['-n', site.namespace, 'connect', metadata.name, '-o', 'json']);
+  const rollout = await site.start();
+  const held = await holdPort('rollyard', [
+    '-n',
+    site.namespace,
+    'connect',
+    rollout.metadata.name,
+    '-o',
+    'json',
+  ]);
   const { username } = new URL(JSON.parse(held.line).ssh);
-  return { host: `${username}@127.0.0.1`, options: sshOptions(held.port), stop: held.stop };
-}
-
-function logInWithPassword(username: string, password: string) {
-  return new Promise<ssh2.Client>((resolve, reject) => {
-    const client = new ssh2.Client().on('error', reject).on('ready', () => resolve(client));
-    client.connect({ host: '127.0.0.1', port: forward.port, username, password });
-  });
+  return { rollout, host: `${username}@127.0.0.1`, options: sshOptions(held.port), stop: held.stop };
 }
 
 describe.each<[string, () => Promise<any>]>([
@@ -46,7 +59,7 @@ describe.each<[string, () => Promise<any>]>([
 ])('stock clients through %s', (_name, start) => {
   let way;
   beforeAll(async () => void (way = await start()));
-  afterAll(() => Promise.all([way.stop?.(), site.tidy()]));
+  afterAll(() => Promise.all([way.stop?.(), site.rollouts.delete(way.rollout)]));
   const ssh = (args: string[], input?: string) =>
     attempt('ssh', [...way.options, way.host, ...args], { input });
 
@@ -82,11 +95,7 @@ describe.each<[string, () => Promise<any>]>([
     const scp = (from, to) => attempt('scp', [...way.options, '-o', 'RekeyLimit=64M', from, to]);
     expect(await scp(join(folder, 'big'), `${way.host}:big`)).toMatchObject({ exitCode: 0 });
     expect(await scp(`${way.host}:big`, join(folder, 'back'))).toMatchObject({ exitCode: 0 });
-    expect(
-      createHash('sha256')
-        .update(readFileSync(join(folder, 'back')))
-        .digest('hex'),
-    ).toBe(digestOf(content).slice('sha256:'.length));
+    expect(readFileSync(join(folder, 'back')).equals(content)).toBe(true);
   });
 
   test('sftp and rsync write files', async () => {
@@ -114,30 +123,36 @@ describe.each<[string, () => Promise<any>]>([
 });
 
 describe('credentials', () => {
-  afterEach(() => site.tidy());
+  let mine, keyless, http, gateway: Gateway;
+  const others: Record<string, any> = {};
+  beforeAll(async () => {
+    [mine, others.rsa, others.ecdsa, keyless, http] = await Promise.all([
+      startWithKey('ed25519', { tokenHash: digestOf(TOKEN) }),
+      startWithKey('rsa'),
+      startWithKey('ecdsa'),
+      site.start(),
+      forwardToGateway(site, 'http'),
+    ]);
+    gateway = new Gateway(async () => ({ url: `http://127.0.0.1:${http.port}`, token: TOKEN }));
+  });
+  afterAll(() => http.stop());
+
+  const enter = (host: string) => attempt('ssh', [...mine.options, host, 'true']);
+  const denied = { exitCode: 255, stderr: expect.stringContaining('Permission denied') };
 
   test.each(['rsa', 'ecdsa'])('an %s key works', async (type) => {
-    const { options, host } = await startWithKey(type);
+    const { options, host } = others[type];
     expect((await attempt('ssh', [...options, host, 'whoami'])).stdout).toBe('agent');
   });
 
-  test('a key opens its own Rollout and no other, until grading, which also cuts open sessions', async () => {
-    const [mine, other, keyless] = await Promise.all([startWithKey(), startWithKey(), site.start()]);
-    const enter = (host) => attempt('ssh', [...mine.options, host, 'true']);
-    const denied = { exitCode: 255, stderr: expect.stringContaining('Permission denied') };
+  test('a key opens its own Rollout and no other', async () => {
     expect(await enter(mine.host)).toMatchObject({ exitCode: 0 });
-    expect(await enter(other.host)).toMatchObject(denied);
+    expect(await enter(idle.host)).toMatchObject(denied);
     expect(await enter(`${userOf(keyless)}@127.0.0.1`)).toMatchObject(denied);
-
-    const session = attempt('ssh', [...mine.options, mine.host, 'echo in; sleep 1000']);
-    await once(session.stdout, 'data');
-    await site.submit(mine.rollout);
-    expect((await session).exitCode).toBe(255);
-    expect(await enter(mine.host)).toMatchObject(denied);
   });
 
   test('knowing the public key is not enough', async () => {
-    const { rollout, key } = await startWithKey();
+    const { rollout, key } = mine;
     const forger: any = ssh2.utils.parseKey(readFileSync((await newKey()).file));
     forger.getPublicSSH = () => (ssh2.utils.parseKey(key.publicKey) as any).getPublicSSH();
     const client = new ssh2.Client();
@@ -152,16 +167,11 @@ describe('credentials', () => {
   });
 
   test('a token is a password for one Rollout, and signals reach its commands', async () => {
-    const [mine, other] = await Promise.all([
-      site.start({ access: { tokenHash: digestOf('s3cret') } }),
-      site.start(),
-    ]);
-    await expect(logInWithPassword(userOf(other), 's3cret')).rejects.toThrow('authentication methods failed');
-    await expect(logInWithPassword(userOf(mine), digestOf('s3cret'))).rejects.toThrow(
-      'authentication methods failed',
-    );
+    const logInTo = (rollout, password: string) => logInWithPassword(forward.port, userOf(rollout), password);
+    await expect(logInTo(keyless, TOKEN)).rejects.toThrow('authentication methods failed');
+    await expect(logInTo(mine.rollout, digestOf(TOKEN))).rejects.toThrow('authentication methods failed');
 
-    const client = await logInWithPassword(userOf(mine), 's3cret');
+    const client = await logInTo(mine.rollout, TOKEN);
     const channel = await exec(client, 'echo started; exec sleep 1000');
     await once(channel, 'data');
     channel.signal('TERM');
@@ -169,35 +179,30 @@ describe('credentials', () => {
     client.end();
   });
 
-  test('over HTTP, a token opens one tunnel and no artifact', async () => {
-    const [mine, other] = await Promise.all([
-      site.start({ access: { tokenHash: digestOf('s3cret') } }),
-      site.start(),
-    ]);
-    const http = await forwardToGateway(site, 'http');
-    const gateway = new Gateway(async () => ({ url: `http://127.0.0.1:${http.port}`, token: 's3cret' }));
-    try {
-      const client = await logIn(await gateway.tunnel(mine.metadata, 'ssh'));
-      expect(await text(await exec(client, 'hostname'))).toBe(`${mine.status.podName}\n`);
-      await expect(gateway.tunnel(other.metadata, 'ssh')).rejects.toMatchObject({ status: 401 });
+  test('over HTTP, a token opens one tunnel', async () => {
+    const { metadata, status } = mine.rollout;
+    const client = await logIn(await gateway.tunnel(metadata, 'ssh'));
+    expect(await text(await exec(client, 'hostname'))).toBe(`${status.podName}\n`);
+    client.end();
+    await expect(gateway.tunnel(keyless.metadata, 'ssh')).rejects.toMatchObject({ status: 401 });
+  });
 
-      const { artifacts } = await site.submit(mine);
-      await expect(gateway.tunnel(mine.metadata, 'ssh')).rejects.toMatchObject({ status: 409 });
-      const owner = { namespace: site.namespace, kind: 'rollouts', id: mine.metadata.uid } as const;
-      await expect(gateway.download(owner, artifacts!.log!)).rejects.toMatchObject({ status: 401 });
-    } finally {
-      http.stop();
-    }
+  test('grading cuts open sessions, and then neither key nor token opens anything, nor any artifact', async () => {
+    const { metadata } = mine.rollout;
+    const session = attempt('ssh', [...mine.options, mine.host, 'echo in; sleep 1000']);
+    await once(session.stdout, 'data');
+    const { artifacts } = await site.submit(mine.rollout);
+    expect((await session).exitCode).toBe(255);
+    expect(await enter(mine.host)).toMatchObject(denied);
+    await expect(gateway.tunnel(metadata, 'ssh')).rejects.toMatchObject({ status: 409 });
+    await expect(gateway.download(artifactsOf(metadata), artifacts!.log!)).rejects.toMatchObject({
+      status: 401,
+    });
   });
 });
 
 test('a job in the background holds an idle session open, keepalives cross it, and grading does not wait', async () => {
-  const { rollout, host, options } = await startWithKey();
-  const session = attempt('ssh', ['-v', ...options, host, 'sleep 900 &']);
-  let log = '';
-  session.stderr.on('data', (data) => (log += data));
-  await eventually(async () => expect(log).toContain('keepalive@openssh.com'));
-  expect(await site.submit(rollout)).toMatchObject({ reason: 'Submitted', reward: 0 });
-  await session;
-  await site.tidy();
+  await eventually(() => expect(idle.log).toContain('keepalive@openssh.com'));
+  expect(await site.submit(idle.rollout)).toMatchObject({ reason: 'Submitted', reward: 0 });
+  await idle.session;
 });

@@ -49,17 +49,15 @@ describe('over ssh', () => {
 
   test('long output keeps its ends, and a timeout kills all that the command started', async () => {
     expect(await shell('seq 1000000')).toMatch(/^1\n2\n.{7900,8100}left out.{7900,8100}\n1000000\n\[exit/s);
-    const flood = await shell("trap '' TERM; sleep 701 & echo first; yes", { timeoutSeconds: 1 });
-    expect(flood).toMatch(/^first\ny\n.{15000,16100}timed out after 1 s/s);
-    expect(await isRunning('sleep 701')).toBe(false);
+    const flood = await shell("trap '' TERM; sleep 701 & echo first; yes", { timeoutSeconds: 3 });
+    expect(flood).toMatch(/^first\ny\n.{15000,16100}timed out after 3 s/s);
+    await eventually(async () => expect(await isRunning('sleep 701')).toBe(false));
   });
 
   test('a server outlives its call, and can go on printing', async () => {
     const server = 'until [ -e go ]; do sleep 0.1; done; seq 100000 && touch printed';
     expect(await shell(`(${server}) & echo started`)).toBe('started\n[exit code 0]');
-    expect(await shell('touch go; until [ -e printed ]; do sleep 0.1; done', { timeoutSeconds: 10 })).toBe(
-      '[exit code 0]',
-    );
+    expect(await shell('touch go; until [ -e printed ]; do sleep 0.1; done')).toBe('[exit code 0]');
   });
 
   test('an abort kills its command', async () => {

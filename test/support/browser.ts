@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll } from '@jest/globals';
 import { chromium } from 'playwright-core';
 import { digestOf } from '../../operator/api/digest.ts';
 import type { Rollout } from '../../operator/api/rollout.ts';
+import { PATIENCE_MS } from './eventually.ts';
 import { connectViewer } from './rfb.ts';
 import { artifact } from './rollouts.ts';
 import { site } from './site.ts';
@@ -36,7 +37,9 @@ export function cdpUrl({ status }: Rollout, path = '', token = TOKEN) {
 export async function pageAt(url: string, options = {}) {
   const browser = await chromium.connectOverCDP(url, options);
   closeAfterTest(() => browser.close());
-  return browser.contexts()[0]!.pages()[0]!;
+  const context = browser.contexts()[0]!;
+  context.setDefaultTimeout(PATIENCE_MS);
+  return context.pages()[0]!;
 }
 
 export const pageOf = (rollout: Rollout) => pageAt(cdpUrl(rollout));

@@ -1,7 +1,13 @@
 import pRetry from 'p-retry';
 
-/** Repeats a check until its expectations hold. The limit is there to end a failure, and measures nothing. */
-export function eventually<T>(check: () => T | Promise<T>, limitMs = 90_000) {
+/** For any wait. It is there to end a failure, and measures nothing. */
+export const PATIENCE_MS = 90_000;
+
+/** For a Rollout's clock that is meant to run out, but not before a starved machine has done a step or two. */
+export const SHORT_CLOCK_SECONDS = 15;
+
+/** Repeats a check until its expectations hold. */
+export function eventually<T>(check: () => T | Promise<T>, limitMs = PATIENCE_MS) {
   return pRetry(
     async () => {
       try {

@@ -27,7 +27,7 @@ export class Production extends Release {
   /** Makes the namespace, with the store in it. */
   async prepare() {
     const { stdout: image } = await execa('node', ['hack/images.ts', 'seaweedfs']);
-    await this.kubectl(['create', 'namespace', this.namespace]);
+    await this.createNamespace();
     await this.kubectl([
       'create',
       'secret',

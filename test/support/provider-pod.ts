@@ -33,7 +33,7 @@ export async function stopProvider(site: Site) {
 
 /** Installs a release whose judge is the mock. */
 export async function installWithJudge(release: Release, model: string, values: any = {}) {
-  await release.kubectl(['create', 'namespace', release.namespace]);
+  await release.createNamespace();
   await release.kubectl(['create', 'secret', 'generic', 'judge', `--from-literal=apiKey=${API_KEY}`]);
   const { anthropic, openai } = await startProvider(release);
   const providers = {

@@ -18,6 +18,12 @@ export class Release extends Site {
     return execa('helm', [...verb.split(' '), this.release, ...args, '-n', this.system], { input });
   }
 
+  /** No pod is admitted until the namespace has its service account. */
+  async createNamespace() {
+    await this.kubectl(['create', 'namespace', this.namespace]);
+    await this.kubectl(['wait', 'serviceaccount/default', '--for=create', '--timeout=2m']);
+  }
+
   async install(values: object = {}) {
     await this.helm(
       'upgrade',

@@ -7,13 +7,18 @@ import { site, type Site } from './site.ts';
 export const RIGHT_DFF =
   'module dff(input clk, input d, output reg q); always @(posedge clk) q <= d; endmodule\n';
 export const WRONG_DFF = RIGHT_DFF.replace('<= d', '<= ~d');
-export const ENDLESS_DFF =
-  'module dff(input clk, input d, output reg q); initial forever #0 q = ~q; endmodule\n';
 
 export async function write(rollout: Rollout, files: Record<string, string>, where: Site = site) {
   const client = await logIn(await where.gateway.tunnel(rollout.metadata, 'ssh'));
   const entries = Object.entries(files).map(([path, content]) => ({ path, content: Buffer.from(content) }));
   await copyToWorkspace(client, entries).finally(() => client.end());
+}
+
+/** A Ready Rollout whose work would score 1. */
+export async function startSolved(spec = {}, where: Site = site) {
+  const rollout = await where.start(spec);
+  await write(rollout, { 'sources/dff.sv': RIGHT_DFF }, where);
+  return rollout;
 }
 
 /** Runs a command as the agent, and throws unless it succeeds. */

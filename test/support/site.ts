@@ -1,7 +1,7 @@
 import { execa, type Options } from 'execa';
 import { namespaceOfLane } from '../../hack/lib/lanes.ts';
 import { ENVIRONMENTS } from '../../operator/api/environment.ts';
-import { EVALS } from '../../operator/api/eval.ts';
+import { EVAL_LABEL, EVALS, type Eval } from '../../operator/api/eval.ts';
 import { API_VERSION, type Resource } from '../../operator/api/meta.ts';
 import { ROLLOUTS, type Rollout, type RolloutRequest } from '../../operator/api/rollout.ts';
 import { TASKS } from '../../operator/api/task.ts';
@@ -11,6 +11,8 @@ import { Rollouts } from '../../operator/client/rollouts.ts';
 import { throughApiServer } from '../../operator/client/route.ts';
 import { collectionPath, Kube } from '../../operator/kube/client.ts';
 import { PODS } from '../../operator/kube/resources.ts';
+import { logIn } from '../../operator/tools/ssh/connection.ts';
+import { runOver } from './remote.ts';
 
 // Tests kill pods and install charts, which must never happen to somebody's real cluster.
 if (process.env.KUBECONFIG !== `${process.cwd()}/.local/cluster/kubeconfig`) {
@@ -75,9 +77,17 @@ export class Site {
     return (await this.finished(await this.rollouts.end(rollout, 'submit'))).status;
   }
 
-  /** Runs a script as the agent. */
-  sh({ metadata }: Rollout, script: string, input?: string) {
-    return this.cli(['ssh', metadata.name, '--', script], { input });
+  /** Runs a script as the agent. As with `attempt`, its output loses the last newline. */
+  async sh({ metadata }: Rollout, script: string, input?: string) {
+    const client = await logIn(await this.gateway.tunnel(metadata, 'ssh'));
+    const result = await runOver(client, script, input).finally(() => client.end());
+    return { ...result, stdout: result.stdout.replace(/\n$/, '') };
+  }
+
+  /** Those that an Eval has made, and that still exist. */
+  async rolloutsOf({ metadata }: Eval) {
+    const labelSelector = `${EVAL_LABEL}=${metadata.name}`;
+    return (await kube.list(ROLLOUTS, { namespace: this.namespace, labelSelector })).items;
   }
 
   pod({ status }: Rollout) {
@@ -121,7 +131,7 @@ export class Site {
       ]);
   }
 
-  /** Removes all that tests have added. */
+  /** Removes all that tests have added. Pods, and a last Rollout of an Eval, may take a while longer to go. */
   async tidy() {
     const { namespace } = this;
     const remove = (resource: Resource<unknown>, labelSelector = '') =>

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { execa } from 'execa';
+import ssh2 from 'ssh2';
 import { splice } from '../../operator/api/streams.ts';
+import { PATIENCE_MS } from './eventually.ts';
 import type { Site } from './site.ts';
 
 /** Options under which stock clients ask nothing, and read none of the user's files. */
@@ -16,6 +18,13 @@ export function sshOptions(port: number, keyFile?: string) {
     'LogLevel=ERROR',
   ];
   return ['-F', '/dev/null', ...settings.flatMap((setting) => ['-o', setting])];
+}
+
+export function logInWithPassword(port: number, username: string, password: string) {
+  return new Promise<ssh2.Client>((resolve, reject) => {
+    const client = new ssh2.Client().on('error', reject).on('ready', () => resolve(client));
+    client.connect({ host: '127.0.0.1', port, username, password, readyTimeout: PATIENCE_MS });
+  });
 }
 
 /** Starts a program that holds a port open, and resolves once it has printed which. */

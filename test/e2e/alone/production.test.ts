@@ -12,7 +12,7 @@ import { pathOf } from '../../../operator/api/meta.ts';
 import { fetchRows } from '../../../operator/client/evals.ts';
 import { openBucket } from '../../../operator/gateway/store/s3.ts';
 import { Store } from '../../../operator/gateway/store/store.ts';
-import { PODS, SECRETS } from '../../../operator/kube/resources.ts';
+import { PODS, SECRETS, type Pod } from '../../../operator/kube/resources.ts';
 import { chaos } from '../../chaos/chaos.ts';
 import { certify } from '../../support/certificates.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -163,14 +163,11 @@ test("an upgrade of every service, the images, a CRD and the signing key, in mid
     ]);
   }
   await release.install({ ...values, images: renamed, keys: { generation: 2 } });
-  await eventually(async () =>
-    expect(
-      (await servicePods()).filter(
-        ({ metadata }) =>
-          !metadata.deletionTimestamp && podsBefore.some((old) => old.metadata.uid === metadata.uid),
-      ),
-    ).toEqual([]),
-  );
+  // An old gateway or runner stays to finish its work. An old controller could still count a result, and take the count with it.
+  const isInService = ({ metadata }: Pod) =>
+    !metadata.deletionTimestamp || metadata.labels!['app.kubernetes.io/component'] === 'controller';
+  const isOld = ({ metadata }: Pod) => podsBefore.some((old) => old.metadata.uid === metadata.uid);
+  await eventually(async () => expect((await servicePods()).filter(isOld).filter(isInService)).toEqual([]));
 
   for (const attempt of [0, 1, 2, 3]) await letGo(attempt, 'touch go');
   const finished = await release.evals.finished(evaluation);
