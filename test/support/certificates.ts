@@ -13,11 +13,11 @@ interface Terms {
 
 /** Writes a new tls.key and tls.crt, good for this name and for loopback. */
 export async function certify(folder: string, name: string, { expiry, authority }: Terms = {}) {
-  await execa(OPENSSL, [
-    ...['req', '-x509', '-newkey', 'ed25519', '-nodes'],
-    ...['-subj', `/CN=${name}`, '-addext', `subjectAltName=DNS:${name},IP:127.0.0.1`],
-    ...['-keyout', `${folder}/tls.key`, '-out', `${folder}/tls.crt`],
+  const subject = ['-subj', `/CN=${name}`, '-addext', `subjectAltName=DNS:${name},IP:127.0.0.1`];
+  const files = ['-keyout', `${folder}/tls.key`, '-out', `${folder}/tls.crt`];
+  const terms = [
     ...(expiry ? ['-not_after', expiry.toISOString().replaceAll(/[-:T]|\.\d+/g, '')] : []),
     ...(authority ? ['-CA', `${authority}/ca.crt`, '-CAkey', `${authority}/ca.key`] : []),
-  ]);
+  ];
+  await execa(OPENSSL, ['req', '-x509', '-newkey', 'ed25519', '-nodes', ...subject, ...files, ...terms]);
 }
