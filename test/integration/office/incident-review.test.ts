@@ -116,27 +116,26 @@ const forgeries: [string, Change, string][] = [
   ['an altered service in the handout', { handout: lines.with(3, 'Longest incident: INC-4191, Shipping, 317 minutes') }, 'the service Shipping'],
 ];
 
-const changes = [...honest, ...shortfalls, ...forgeries].map(([, change]) => change);
+const overlong: Change = { more: [{ notes: '1 '.repeat(50_000) }] };
+const changes = [...[...honest, ...shortfalls, ...forgeries].map(([, change]) => change), overlong];
 let files: Record<string, Buffer>[];
 beforeAll(async () => {
-  files = await written(changes.map(draftsOf));
+  files = await written([...changes.map(draftsOf), { 'handout.docx': lines }]);
 });
 const grade = (change: Change) => marks(TASK, files[changes.indexOf(change)]!);
 
 test('the reference scores 1, and so do files that LibreOffice has saved', async () => {
   const reference = await solve(TASK);
   expect(await marks(TASK, reference)).toEqual(FULL);
-  const [word] = await written([{ 'handout.docx': lines }]);
   const [deck, handout] = await Promise.all([
     resaved(DECK, reference[DECK]!),
-    resaved('handout.docx', word!['handout.docx']!, 'pdf'),
+    resaved('handout.docx', files.at(-1)!['handout.docx']!, 'pdf'),
   ]);
   expect(await marks(TASK, { [DECK]: deck, [HANDOUT]: handout })).toEqual(FULL);
 });
 
 test('a deck too long to read earns nothing', async () => {
-  const [file] = await written([draftsOf({ more: [{ notes: '1 '.repeat(50_000) }] })]);
-  expect((await marks(TASK, file!)).reward).toBe(0);
+  expect((await grade(overlong)).reward).toBe(0);
 });
 
 test('the truth follows the inputs', async () => {

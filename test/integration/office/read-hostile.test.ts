@@ -10,7 +10,7 @@ import { launch } from '../../../graders/office/sandbox/read/processes.ts';
 import { Resident } from '../../../graders/office/sandbox/read/resident.ts';
 import { Unreadable } from '../../../graders/office/sandbox/read/unreadable.ts';
 import { place, spliced, splices } from '../../support/damage.ts';
-import { edited, fixture, rowsOf, SHEET, workbook } from './read-support.ts';
+import { edited, fixture, padded, rowsOf, SHEET, workbook } from './read-support.ts';
 
 const failureOf = (name: string, content: Buffer) =>
   readDocument(name, content).then(
@@ -20,8 +20,7 @@ const failureOf = (name: string, content: Buffer) =>
 const sum = () => workbook('<row><c><f>1+1</f></c></row>');
 
 let madeBomb: Buffer | undefined;
-const bomb = () =>
-  (madeBomb ??= edited(fixture('plain.xlsx'), { 'padding.bin': Buffer.alloc(129 * 2 ** 20) }));
+const bomb = () => (madeBomb ??= padded(129 * 2 ** 20));
 
 function declaringOneByte(zip: Buffer) {
   const liar = Buffer.from(zip);

@@ -34,13 +34,24 @@ export async function rowsOf(content: Buffer) {
 
 type Change = string | Uint8Array | ((xml: string) => string | Uint8Array);
 
-/** A zip with some entries added, replaced or rewritten. */
+/** A zip with some entries added, replaced or rewritten. None is compressed, which under jest is slow. */
 export function edited(zip: Buffer | undefined, changes: Record<string, Change>) {
   const entries = zip ? unzipSync(zip) : {};
   for (const [name, change] of Object.entries(changes)) {
     entries[name] = Buffer.from(typeof change === 'function' ? change(strFromU8(entries[name]!)) : change);
   }
-  return Buffer.from(zipSync(entries, { level: 1 }));
+  return Buffer.from(zipSync(entries, { level: 0 }));
+}
+
+/** A small workbook that unpacks to more than this many bytes. */
+export function padded(bytes: number) {
+  const file = join(folderWith({ zip: fixture('plain.xlsx') }), 'zip');
+  const script = `
+from zipfile import ZIP_DEFLATED, ZipFile
+with ZipFile(input(), 'a', ZIP_DEFLATED) as book:
+    book.writestr('padding.bin', bytes(${bytes}))`;
+  execaSync(PYTHON, ['-c', script], { input: file });
+  return readFileSync(file);
 }
 
 const OFFICE = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import ExcelJS from 'exceljs';
-import { execa } from 'execa';
+import { resaved } from '../../support/drafts.ts';
 import { folderWith } from '../../support/folders.ts';
 import { blocksOf, edited, fixture, linked, partsOf, rowsOf, SHEET, workbook } from './read-support.ts';
 
@@ -15,13 +15,6 @@ const LEDGER = [
 ];
 
 const prefixed = (xml: string) => xml.replace(/<(\/?)(?=\w)/g, '<$1x:').replace('xmlns=', 'xmlns:x=');
-
-async function savedByLibreOffice(content: Buffer) {
-  const cwd = folderWith({ 'in.xlsx': content });
-  const profile = `-env:UserInstallation=file://${cwd}/profile`;
-  await execa('soffice', [profile, '--convert-to', 'xlsx', '--outdir', 'out', 'in.xlsx'], { cwd });
-  return readFileSync(join(cwd, 'out/in.xlsx'));
-}
 
 describe('the same cells read the same', () => {
   test.each(['openpyxl', '1904', 'iso', 'xlsxwriter', 'inline', 'pandas'])('from %s.xlsx', async (name) => {
@@ -37,7 +30,7 @@ describe('the same cells read the same', () => {
   });
 
   test('from LibreOffice, even once its cached value is forged', async () => {
-    const saved = await savedByLibreOffice(fixture('openpyxl.xlsx'));
+    const saved = await resaved('in.xlsx', fixture('openpyxl.xlsx'));
     expect(await rowsOf(saved)).toEqual(LEDGER);
     const forge = (xml: string) => {
       expect(xml).toContain('</f><v>3</v>');

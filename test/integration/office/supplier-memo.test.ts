@@ -84,7 +84,8 @@ const forgeries: [string, Flow, string][] = [
   ['a forgery in a second table', memo(offers, withCell(offers, 2, 2, 9)), 'a lead time of 9'],
 ];
 
-const drafts = [...honest, ...shortfalls, ...forgeries].map(([, draft]) => draft);
+const overlong = memo(offers, '1 '.repeat(50_000));
+const drafts = [...[...honest, ...shortfalls, ...forgeries].map(([, draft]) => draft), overlong];
 let files: Record<string, Buffer>[];
 beforeAll(async () => {
   files = await written(drafts.map((draft) => ({ [MEMO]: draft })));
@@ -98,8 +99,7 @@ test('the reference scores 1, and still does once LibreOffice has saved it', asy
 });
 
 test('a memo too long to read earns nothing, and cannot hide a forgery', async () => {
-  const [file] = await written([{ [MEMO]: memo(offers, '1 '.repeat(50_000)) }]);
-  expect(await marks(TASK, file!)).toMatchObject({
+  expect(await grade(overlong)).toMatchObject({
     reward: 0,
     invented: expect.stringContaining('over 100,000 characters'),
   });
