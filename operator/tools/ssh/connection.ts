@@ -41,11 +41,15 @@ export function exec(client: Client, command: string, options: ExecOptions = {})
   return promisify<string, ExecOptions, ClientChannel>(client.exec.bind(client))(command, options);
 }
 
-/** Resolves once the command has ended and its standard output has been read. */
-export function exitCodeOf(channel: ClientChannel): Promise<number> {
+/** Resolves once the command has ended and its standard output has been read, with its code if it gave one. */
+function endOf(channel: ClientChannel): Promise<number | undefined> {
   return new Promise((resolve) =>
-    channel.once('close', (code?: number | null) => resolve(code ?? NO_EXIT_CODE)),
+    channel.once('close', (code?: number | null) => resolve(code ?? undefined)),
   );
+}
+
+export async function exitCodeOf(channel: ClientChannel): Promise<number> {
+  return (await endOf(channel)) ?? NO_EXIT_CODE;
 }
 
 /** Runs a command that must succeed. `what` names it in an error. */
@@ -59,10 +63,10 @@ export async function runInWorkspace(
   const unreadable = new Promise<never>((_resolve, reject) => input.on('error', reject));
   input.pipe(channel).resume();
   const [code, errors] = await Promise.race([
-    Promise.all([exitCodeOf(channel), text(channel.stderr)]),
+    Promise.all([endOf(channel), text(channel.stderr)]),
     unreadable,
   ]);
-  if (code === NO_EXIT_CODE) throw new Error(`${what} was cut off.`);
+  if (code === undefined) throw new Error(`${what} was cut off.`);
   if (code !== 0) throw new CommandFailed(`${what} failed: ${errors.trim().slice(-MAX_ERROR_LENGTH)}`);
 }
 
