@@ -67,7 +67,8 @@ spec:
                         without an init container.
                       type: boolean
                     sandbox:
-                      description: A built-in sandbox image, for the Verilog or the office grader.
+                      description: The image in which a grader runs its tools, such as the Verilog or
+                        the office grader's. A check script needs none.
                       type: string
                       minLength: 1
                       maxLength: 512

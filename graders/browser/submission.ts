@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { messageOf } from '../../operator/api/errors.ts';
 import { FORMAT_VERSIONS, requireKnownVersion } from '../../operator/api/formats.ts';
-import { messageOf } from '../../operator/api/http.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Files } from '../../operator/api/submission.ts';
 import { gameSchema } from './game.ts';

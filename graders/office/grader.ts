@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { messageOf } from '../../operator/api/http.ts';
+import { messageOf } from '../../operator/api/errors.ts';
 import { NO_JUDGE } from '../../operator/api/judge.ts';
 import { allOrNothing, Fault, subscoreLines, type Verdict } from '../../operator/api/result.ts';
 import type { Files } from '../../operator/api/submission.ts';

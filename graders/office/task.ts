@@ -1,7 +1,7 @@
 // What an office Task must bring: its options, its rubric and its check script.
 import * as z from 'zod';
+import { messageOf } from '../../operator/api/errors.ts';
 import { FORMAT_VERSIONS, objectionToVersion } from '../../operator/api/formats.ts';
-import { messageOf } from '../../operator/api/http.ts';
 import { MAX_QUESTIONS } from '../../operator/api/judge.ts';
 import { Fault, MAX_NESTED_SUBSCORES } from '../../operator/api/result.ts';
 import { relativePath } from '../../operator/api/task.ts';

@@ -1,5 +1,6 @@
+import { messageOf } from '../../operator/api/errors.ts';
 import { TOKEN_HEADER } from '../../operator/api/gateway.ts';
-import { messageOf, sendJson, type Destination } from '../../operator/api/http.ts';
+import { sendJson, type Destination } from '../../operator/api/http.ts';
 import { JUDGE_PATH, NO_JUDGE, type Ruling } from '../../operator/api/judge.ts';
 import { Fault } from '../../operator/api/result.ts';
 import type { Assignment } from '../../operator/api/sidecar.ts';

@@ -1,5 +1,5 @@
 // Whose fault it is when grading does not reach a verdict.
-import { messageOf } from '../../operator/api/http.ts';
+import { messageOf } from '../../operator/api/errors.ts';
 import {
   failure,
   Fault,

@@ -40,7 +40,11 @@ export const environmentSpecSchema = z
           .describe(
             'Whether `env` is a built-in image, or made from one. It then starts without an init container.',
           ),
-        sandbox: image.optional().describe('A built-in sandbox image, for the Verilog or the office grader.'),
+        sandbox: image
+          .optional()
+          .describe(
+            "The image in which a grader runs its tools, such as the Verilog or the office grader's. A check script needs none.",
+          ),
         pullPolicy: z
           .enum(['IfNotPresent', 'Always', 'Never'])
           .default('IfNotPresent')

@@ -23,10 +23,6 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof HttpError && statuses.includes(error.status);
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** A base URL, with what it takes to be let in. */
 export interface Destination {
   url: string;

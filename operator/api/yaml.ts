@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
-import { messageOf } from './http.ts';
+import { messageOf } from './errors.ts';
 
 export type FieldPath = readonly PropertyKey[];
 

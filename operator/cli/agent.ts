@@ -1,5 +1,5 @@
 import { agentSchema, type AgentRequest } from '../api/agent.ts';
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 import { modelName } from '../api/model.ts';
 
 export interface AgentFlags {

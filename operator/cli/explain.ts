@@ -1,6 +1,7 @@
 // Errors in a user's terms, where Node's or Kubernetes' own would puzzle.
 import { getSystemErrorMessage } from 'node:util';
-import { hasStatus, messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
+import { hasStatus } from '../api/http.ts';
 
 const UNREACHABLE = /^(ECONN|ENOTFOUND|E(HOST|NET)UNREACH|ETIMEDOUT|EAI_AGAIN|EPROTO)/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;

@@ -1,5 +1,6 @@
+import { messageOf } from '../api/errors.ts';
 import type { Eval } from '../api/eval.ts';
-import { hasStatus, HttpError, messageOf, notFound } from '../api/http.ts';
+import { hasStatus, HttpError, notFound } from '../api/http.ts';
 import { API_VERSION } from '../api/meta.ts';
 import type { Rollout } from '../api/rollout.ts';
 import { Rollyard, type RollyardOptions } from '../client/rollyard.ts';

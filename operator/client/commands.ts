@@ -1,6 +1,7 @@
 // Commands for a program to run, all over one ssh connection. A model's tools are in operator/tools.
 import type { ClientChannel } from 'ssh2';
-import { HttpError, messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
+import { HttpError } from '../api/http.ts';
 import { KiB, MiB } from '../api/limits.ts';
 import type { Dial } from '../tools/link.ts';
 import { exec } from '../tools/ssh/connection.ts';

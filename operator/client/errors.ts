@@ -1,6 +1,7 @@
 // The one catalogue of the HTTP API's errors.
 import * as z from 'zod';
-import { HttpError, messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
+import { HttpError } from '../api/http.ts';
 import { GatewayDown } from '../tools/tool.ts';
 import { NoReward } from './grade.ts';
 

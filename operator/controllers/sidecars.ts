@@ -1,5 +1,6 @@
 import { Agent } from 'node:http';
-import { httpUrl, messageOf, sendJson } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
+import { httpUrl, sendJson } from '../api/http.ts';
 import {
   claimantIn,
   ORDERS_PATH,

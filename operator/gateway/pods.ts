@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import type { Capability } from '../api/environment.ts';
+import { messageOf } from '../api/errors.ts';
 import { TOKEN_HEADER } from '../api/gateway.ts';
-import { HttpError, httpUrl, messageOf, open, refusalIn } from '../api/http.ts';
+import { HttpError, httpUrl, open, refusalIn } from '../api/http.ts';
 import { keyOf, type ObjectName } from '../api/meta.ts';
 import { awaitsControl, isFinished, requireOpen, type Rollout } from '../api/rollout.ts';
 import { SIDECAR_PORT, type Ticket } from '../api/sidecar.ts';

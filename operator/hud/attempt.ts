@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Capability } from '../api/environment.ts';
+import { messageOf } from '../api/errors.ts';
 import { SEVERED } from '../api/gateway.ts';
-import { messageOf } from '../api/http.ts';
 import type { Rollout } from '../api/rollout.ts';
 import { unlessLost } from '../client/grade.ts';
 import type { Progress, Rollouts } from '../client/rollouts.ts';

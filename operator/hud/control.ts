@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod';
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 import { API_VERSION } from '../api/meta.ts';
 import { Attempt, type Backend } from './attempt.ts';
 import { choose, listing, type Catalogue } from './catalogue.ts';

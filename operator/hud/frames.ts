@@ -1,7 +1,7 @@
 // The HUD control channel's wire format: one JSON-RPC 2.0 object on each line.
 import type { Readable } from 'node:stream';
 import * as z from 'zod';
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 import { KiB } from '../api/limits.ts';
 import { shorten } from '../api/status.ts';
 

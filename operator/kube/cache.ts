@@ -1,4 +1,5 @@
-import { hasStatus, messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
+import { hasStatus } from '../api/http.ts';
 import { keyOf, type KubeObject, type Metadata, type Resource } from '../api/meta.ts';
 import type { Kube, Selection } from './client.ts';
 import { NAMESPACES } from './resources.ts';

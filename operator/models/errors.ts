@@ -1,5 +1,5 @@
 // What a provider's error means for whoever asked.
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 
 /** `passing` is worth asking again. `tooLong` and `refused` concern the conversation, `lasting` the set-up, and `invalid` either. */
 type ErrorKind = 'passing' | 'tooLong' | 'refused' | 'invalid' | 'lasting';

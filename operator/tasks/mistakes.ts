@@ -1,4 +1,4 @@
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 
 /** Gathers an author's mistakes, so that one run shows them all. Several folders may inherit the same one. */
 export class Mistakes {

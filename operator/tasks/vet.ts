@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { holdsHiddenFiles } from '../../graders/grader.ts';
 import { graderNamed, GRADERS } from '../../graders/registry.ts';
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 import { Fault } from '../api/result.ts';
 import { hiddenExcess } from '../api/script.ts';
 import { mistakesIn, type FieldPath } from '../api/yaml.ts';

@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
 import pRetry, { AbortError } from 'p-retry';
+import { messageOf } from '../api/errors.ts';
 import { SEVERED } from '../api/gateway.ts';
-import { hasStatus, HttpError, messageOf } from '../api/http.ts';
+import { hasStatus, HttpError } from '../api/http.ts';
 import { MiB } from '../api/limits.ts';
 import { Fault } from '../api/result.ts';
 import { GatewayDown } from './tool.ts';

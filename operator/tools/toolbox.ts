@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Capability } from '../api/environment.ts';
-import { messageOf } from '../api/http.ts';
+import { messageOf } from '../api/errors.ts';
 import { Fault } from '../api/result.ts';
 import type { Rollout } from '../api/rollout.ts';
 import { said, type Content, type ToolDescription } from '../models/conversation.ts';

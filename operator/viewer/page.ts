@@ -1,4 +1,5 @@
 // The script of the page that `rollyard watch` serves.
+import { messageOf } from '../api/errors.ts';
 import { parseReplay, type Replay } from '../api/rfb/replay.ts';
 import { display, noticeOf, Player } from './display.ts';
 import { PATHS, type Recording, type View } from './view.ts';
@@ -12,7 +13,7 @@ function say(id: string, text: string): void {
 }
 
 function complain(error: unknown): void {
-  say('notice', error instanceof Error ? error.message : String(error));
+  say('notice', messageOf(error));
 }
 
 async function get(path: string): Promise<Response> {

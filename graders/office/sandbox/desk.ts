@@ -1,5 +1,5 @@
 import type { Args } from '../../../operator/api/args.ts';
-import { messageOf } from '../../../operator/api/http.ts';
+import { messageOf } from '../../../operator/api/errors.ts';
 import type { Files } from '../../../operator/api/submission.ts';
 import { formatOf, type Document } from '../document.ts';
 import { exhibitsOf, sectionsOf } from '../exhibits.ts';

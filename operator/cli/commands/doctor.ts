@@ -1,4 +1,5 @@
-import { hasStatus, messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
+import { hasStatus } from '../../api/http.ts';
 import * as cluster from '../doctor/cluster.ts';
 import { fail, note, type Finding } from '../doctor/finding.ts';
 import { judge, trial, type TrialFlags } from '../doctor/trial.ts';

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
 import { ENVIRONMENTS } from '../../api/environment.ts';
-import { messageOf, notFound } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
+import { notFound } from '../../api/http.ts';
 import { inMiB } from '../../api/limits.ts';
 import { TASKS, type Task } from '../../api/task.ts';
 import { applyTask } from '../../tasks/apply.ts';

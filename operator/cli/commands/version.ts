@@ -1,5 +1,5 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
 import { installedVersion } from '../doctor/cluster.ts';
 import type { OutputFlags } from '../flags.ts';
 import { complain, printJson } from '../output.ts';

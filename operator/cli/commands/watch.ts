@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf } from '../../api/errors.ts';
 import { artifactsOf } from '../../api/gateway.ts';
-import { HttpError, messageOf } from '../../api/http.ts';
+import { HttpError } from '../../api/http.ts';
 import { isFinished, isOpen, type Rollout } from '../../api/rollout.ts';
 import { serveViewer, type Subject } from '../../viewer/server.ts';
 import { RECORDINGS, type Recording, type View } from '../../viewer/view.ts';

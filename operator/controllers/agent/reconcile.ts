@@ -1,5 +1,5 @@
 import type { Environment } from '../../api/environment.ts';
-import { messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
 import type { Rollout } from '../../api/rollout.ts';
 import { gatewayService } from '../../api/settings.ts';
 import { signOff } from '../../client/sign-off.ts';

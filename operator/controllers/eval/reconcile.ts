@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
+import { messageOf } from '../../api/errors.ts';
 import { evalOf, EVALS, isOver, type Eval, type EvalStatus } from '../../api/eval.ts';
 import { artifactsOf } from '../../api/gateway.ts';
-import { hasStatus, messageOf } from '../../api/http.ts';
+import { hasStatus } from '../../api/http.ts';
 import { nameOf } from '../../api/meta.ts';
 import { INITIAL_STATUS, isFinished, ROLLOUTS } from '../../api/rollout.ts';
 import { Rollouts } from '../../client/rollouts.ts';

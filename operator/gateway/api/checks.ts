@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
 import type { Ruling } from '../../api/judge.ts';
 import type { Judge } from '../judge/judge.ts';
 import { hangUpOf, inNamespace, TO_START } from '../requests.ts';

@@ -2,10 +2,11 @@
 import { json } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
+import { messageOf } from '../../api/errors.ts';
 import { evalOf, isOver, type Eval } from '../../api/eval.ts';
 import { objectName } from '../../api/fields.ts';
 import { blobPath, ledgerOf, type BlobOwner } from '../../api/gateway.ts';
-import { HttpError, messageOf, notFound } from '../../api/http.ts';
+import { HttpError, notFound } from '../../api/http.ts';
 import { MiB } from '../../api/limits.ts';
 import { keyOf, type ObjectName } from '../../api/meta.ts';
 import type { Rollout } from '../../api/rollout.ts';

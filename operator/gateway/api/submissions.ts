@@ -1,8 +1,9 @@
 import type { FastifyReply } from 'fastify';
 import * as z from 'zod';
+import { messageOf } from '../../api/errors.ts';
 import { digest, objectName } from '../../api/fields.ts';
 import { artifactsOf } from '../../api/gateway.ts';
-import { HttpError, messageOf } from '../../api/http.ts';
+import { HttpError } from '../../api/http.ts';
 import { MAX_PATH_LENGTH } from '../../api/limits.ts';
 import { readSnapshot } from '../../api/submission.ts';
 import type { Cluster } from '../cluster.ts';

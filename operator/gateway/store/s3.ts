@@ -8,7 +8,8 @@ import {
   type S3ClientConfig,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { HttpError, messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
+import { HttpError } from '../../api/http.ts';
 import type { StoreSettings } from './settings.ts';
 import type { Shelf } from './shelf.ts';
 

@@ -1,7 +1,7 @@
 // How the reference agent, or a known-wrong answer, uses a Task's own web app.
 import type { Page } from 'playwright-core';
 import * as z from 'zod';
-import { messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
 import { Fault } from '../../api/result.ts';
 import { mistakesIn, readYaml } from '../../api/yaml.ts';
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Locator, Page } from 'playwright-core';
 import * as z from 'zod';
-import { messageOf } from '../../api/http.ts';
+import { messageOf } from '../../api/errors.ts';
 import { defineTool } from '../define.ts';
 import { chordOf, keyList } from '../keys.ts';
 import type { Dial } from '../link.ts';

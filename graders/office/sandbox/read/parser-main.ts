@@ -1,5 +1,6 @@
 // The process that parses files. Each format's libraries are loaded only when it is needed.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { messageOf } from '../../../../operator/api/errors.ts';
 import type { Format, Part } from '../../document.ts';
 import { withinLimits } from './limits.ts';
 import { encodeParts, type Job, type Reply, type Request } from './messages.ts';
@@ -31,7 +32,7 @@ async function answer({ format, file, recalculated }: Job): Promise<Reply> {
     reading = await read(content, results);
     if (Array.isArray(reading)) return { parts: encodeParts(withinLimits(reading)) };
   } catch (error) {
-    const message = (error instanceof Error ? error.message : String(error)).slice(0, MAX_CAUSE_LENGTH);
+    const message = messageOf(error).slice(0, MAX_CAUSE_LENGTH);
     return {
       unreadable: error instanceof Unreadable ? message : `it is not a valid ${format} file (${message})`,
     };
