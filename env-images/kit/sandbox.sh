@@ -15,9 +15,9 @@ run() {
   echo $code >&4
 }
 
-# Replies with the verdict.
+# Replies with the verdict. One byte past the limit of 1 MiB shows that it is too large.
 report() {
-  [ -f $ROLLYARD_VERDICT ] && head -c 1M $ROLLYARD_VERDICT | base64 -w 0
+  [ -f $ROLLYARD_VERDICT ] && head -c $((2 ** 20 + 1)) $ROLLYARD_VERDICT | base64 -w 0
   echo
 } >&4
 

@@ -1,10 +1,13 @@
 // What a check script's run means.
 import * as z from 'zod';
+import { MiB } from '../../operator/api/limits.ts';
 import { allOrNothing, type Verdict } from '../../operator/api/result.ts';
 import { NoVerdict } from '../grader.ts';
 import type { ScriptRun } from '../sandbox/rooms.ts';
 
 const LAST_WORDS = 300;
+/** env-images/kit/sandbox.sh sends one byte more at most. */
+const MAX_VERDICT_BYTES = MiB;
 
 /** Weights that add up to 1 on paper seldom do in binary. */
 const score = z
@@ -28,6 +31,9 @@ export function verdictOf({ ending, verdict: text, output }: ScriptRun): Verdict
   if (ending === 'arenaBroken') throw new NoVerdict('The submission could not be copied to the arena.');
   // Whatever it had written by then was not its last word.
   if (ending === 'timedOut') return allOrNothing(false, 'The check ran out of time.');
+  // The start of a verdict could read as a different one.
+  if (Buffer.byteLength(text) > MAX_VERDICT_BYTES)
+    throw new NoVerdict("The check script's verdict is larger than 1 MiB.");
   if (text.trim() === '')
     throw new NoVerdict(
       `The check script wrote no verdict, and exited with ${ending.exitCode}: ${output.trim().slice(-LAST_WORDS)}`,
