@@ -31,12 +31,19 @@ const ATTEMPTS = 2;
 /** Faults stop after the first, and all must be over by the second. */
 const [TROUBLE_MS, LIMIT_MS] = [8_000, 400_000];
 
-export async function runHistory(seed: number) {
+/** A controller dies at the history's request of this number, which is sent or not. */
+export interface Crash {
+  step: number;
+  isSent: boolean;
+}
+
+export async function runHistory(seed: number, crash?: Crash) {
   jest.useFakeTimers({ now: T0, doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate', 'performance'] });
-  const history = new History(seed);
+  const history = new History(seed, crash);
   await history.run();
   jest.clearAllTimers();
-  return history.promises;
+  const { broken, reasons } = history.promises;
+  return { broken, reasons, steps: history.steps };
 }
 
 class History {
@@ -46,9 +53,12 @@ class History {
   readonly blobs = new Map<string, string>();
   readonly alive = new Set<string>();
   readonly generator;
+  readonly plannedCrash?: Crash;
   started = 0;
+  steps = 0;
 
-  constructor(seed: number) {
+  constructor(seed: number, plannedCrash?: Crash) {
+    this.plannedCrash = plannedCrash;
     this.generator = xoroshiro128plus(seed);
     // Neighbouring seeds start alike.
     this.generator.jump();
@@ -164,10 +174,12 @@ class History {
       : JSON.parse(destination.options.headers?.['rollyard-token'] ?? call.body);
     const { id } = signed ?? destination;
     if (!this.alive.has(id)) return new Promise(() => {});
-    if (this.isTroubled && this.chance(0.015)) {
+    const crash = ++this.steps === this.plannedCrash?.step ? this.plannedCrash : undefined;
+    if (crash || (this.isTroubled && this.chance(0.015))) {
       this.alive.delete(id);
       this.later(1_000, () => this.startController());
     }
+    if (crash && !crash.isSent) return new Promise(() => {});
     const loss = this.isTroubled && this.chance(0.06) && (this.chance(0.5) ? 'request' : 'reply');
     await this.delay();
     try {
