@@ -79,3 +79,13 @@ test.each<[string, (session: any) => Promise<object>, any, string]>([
 ])('%s fails', async (_name, check, session, fix) => {
   expect(await check(session)).toMatchObject({ level: 'fail', fix: expect.stringContaining(fix) });
 });
+
+test("a service that fits on no node fails in the scheduler's words", async () => {
+  const conditions = [{ type: 'PodScheduled', status: 'False', message: '0/1 nodes are available.' }];
+  const waiting = pod({ status: { phase: 'Pending', containerStatuses: undefined, conditions } });
+  expect(await services(clusterWith({}, [waiting]))).toEqual({
+    level: 'fail',
+    message: 'The controller is not running. Unschedulable: 0/1 nodes are available.',
+    fix: expect.stringContaining('kubectl -n a describe pod pod'),
+  });
+});
