@@ -9,11 +9,13 @@ const project = (displayName, pattern) => ({
   },
 });
 
+const capped = { setupFilesAfterEnv: ['<rootDir>/test/memory-cap.ts'] };
+
 export default {
   projects: [
-    project('unit', 'unit/**'),
+    { ...project('unit', 'unit/**'), ...capped },
     // Graders with their real tools, which need no cluster.
-    project('sandbox', 'integration/*'),
+    { ...project('sandbox', 'integration/*'), ...capped },
     project('integration', 'integration'),
     project('e2e', 'e2e'),
     // These break or starve what every other test shares.
