@@ -1,7 +1,7 @@
 import { KiB } from '../../operator/api/limits.ts';
 import { Shells } from './shells.ts';
 
-export const MAX_OUTPUT_BYTES = 16 * KiB;
+const MAX_OUTPUT_BYTES = 16 * KiB;
 
 // The soft CPU limit sends SIGXCPU, which names the cause. The hard one cannot be ignored.
 export const SHELLS = new Shells(`

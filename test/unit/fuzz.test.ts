@@ -17,7 +17,7 @@ import { chordOf, chordsThatType, keyList, keysymOf } from '../../operator/tools
 import { spliced, splices } from '../support/damage.ts';
 import { folderWith } from '../support/folders.ts';
 
-const SEEDED = { seed: 1, numRuns: 500, timeout: 5_000 };
+const SEEDED = { seed: 1, numRuns: 500 };
 
 const damaged = (good: Uint8Array | string) => splices.map((edits) => spliced(Buffer.from(good), edits));
 
@@ -80,7 +80,7 @@ test("a traceback's summary has nothing of its message", async () => {
   const property = fc.property(fc.array(piece), (message) => {
     expect(summariseTraceback(start + message.join(''), 't.py')).toMatch(/^ValueError at line \d$/);
   });
-  await fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, SEEDED);
 });
 
 test("any request's target gives a token, or none", async () => {

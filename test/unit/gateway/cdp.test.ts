@@ -2,9 +2,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
+import { Readable } from 'node:stream';
 import { afterEach, expect, test } from '@jest/globals';
 import Fastify from 'fastify';
 import { tokenIn } from '../../../operator/api/gateway.ts';
+import { MiB } from '../../../operator/api/limits.ts';
 import { readdress, serveCdp } from '../../../operator/gateway/cdp.ts';
 
 const closers: (() => unknown)[] = [];
@@ -64,13 +66,16 @@ test('a link to the front end leads back through the gateway', () => {
   );
 });
 
-test.each([200, 500])('a huge reply with status %d is not passed on', async (statusCode) => {
+test.each([
+  ['a reply', 200, { 'content-length': 1024 * MiB }],
+  ['a refusal', 500, { 'content-length': 1024 * MiB }],
+  ['a reply of no stated length', 200, {}],
+])('%s that floods is not read', async (_name, status, headers) => {
   const get = await gatewayTo((_request, response) =>
-    Object.assign(response, { statusCode }).end(Buffer.alloc(8_000_000, 'x')),
+    Readable.from(Array(1024).fill(Buffer.alloc(MiB))).pipe(response.writeHead(status, headers)),
   );
   const response = await get('/json');
-  expect(response.statusCode).toBeGreaterThanOrEqual(500);
-  expect(response.body.length).toBeLessThan(2000);
+  expect([response.statusCode, response.json().message]).toEqual([502, "The browser's reply is too large."]);
 });
 
 test('only a few replies are held for one Rollout at a time', async () => {
@@ -84,8 +89,8 @@ test('only a few replies are held for one Rollout at a time', async () => {
 });
 
 test.each([
-  [3 * 2 ** 20, 200],
-  [3 * 2 ** 20 + 1, 502],
+  [3 * MiB, 200],
+  [3 * MiB + 1, 502],
 ])('a reply of %d bytes gives %d', async (bytes, status) => {
   const get = await gatewayTo((_request, response) => response.end('[]'.padEnd(bytes)));
   expect((await get('/json/list')).statusCode).toBe(status);

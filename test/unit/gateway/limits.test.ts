@@ -89,14 +89,25 @@ describe.each(['/v1/judge', '/v1/namespaces/lab/rollouts'])('a body for %s', (pa
   });
 });
 
-test("a Rollout's token gets 500 answers a second, and takes none from another's", async () => {
-  const app = await gateway();
+const tunnelTo = (name: number) => `/v1/namespaces/lab/rollouts/r${name}/tunnels/ssh?token=mine`;
+/** A pod gains nothing by naming another Rollout each time. */
+const fromPod = (pod: number, turn: number) => ({ url: tunnelTo(turn), remoteAddress: `127.0.0.${pod}` });
+
+test.each<[string, object, (caller: number, turn: number) => object, number]>([
+  ["a Rollout's token", {}, (name) => ({ url: tunnelTo(name) }), 426],
+  ["a Rollout's pod", { isInRollout: () => true }, fromPod, 403],
+  ["a container agent's pod", { isAgentPod: () => true }, fromPod, 426],
+])("%s gets 500 answers a second, and takes none from another's", async (_name, pods, requestOf, answer) => {
+  const app = await gateway({ pods });
   jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
-  const ask = async (name: string) =>
-    (await app.inject(`/v1/namespaces/lab/rollouts/${name}/tunnels/ssh?token=mine`)).statusCode;
   const statuses: number[] = [];
-  while (statuses.length < 501) statuses.push(await ask('one'));
-  expect([...statuses.slice(-2), await ask('other')]).toEqual([426, 429, 426]);
+  const ask = async (caller: number) =>
+    statuses.push((await app.inject(requestOf(caller, statuses.length))).statusCode);
+  while (statuses.length < 501) await ask(1);
+  await ask(2);
+  jest.advanceTimersByTime(1_000);
+  await ask(1);
+  expect(statuses.slice(499)).toEqual([answer, 429, answer, answer]);
 });
 
 describe('an event stream is closed', () => {

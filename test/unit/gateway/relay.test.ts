@@ -1,9 +1,9 @@
-// Key exchanges on either side of the gateway, while the other side goes on sending.
+// The gateway's ssh port: logging in, and key exchanges on either side while the other goes on sending.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { afterEach, expect, test } from '@jest/globals';
+import { afterEach, expect, jest, test } from '@jest/globals';
 import { pino } from 'pino';
 import ssh2 from 'ssh2';
 import { digestOf } from '../../../operator/api/digest.ts';
@@ -18,7 +18,10 @@ const hostKey = keysFor(1)['ssh-host-key'];
 const content = randomBytes(MiB / 2);
 
 const closers: (() => unknown)[] = [];
-afterEach(() => closers.splice(0).forEach((close) => close()));
+afterEach(() => {
+  jest.useRealTimers();
+  closers.splice(0).forEach((close) => close());
+});
 
 async function listening(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -41,11 +44,12 @@ async function relayed(sessions: number) {
   const gateway = sshServer(hostKey, pods, pino({ enabled: false }));
   const client: any = { connection: new ssh2.Client().on('error', () => {}), channels: [] };
   gateway.on('connection', (socket) => (client.seenByGateway = socket));
-  client.connection.connect({ ...(await listening(gateway)), username: 'attempt.lab', password: 'secret' });
+  const address = await listening(gateway);
+  client.connection.connect({ ...address, username: 'attempt.lab', password: 'secret' });
   closers.push(() => client.connection.destroy());
   await once(client.connection, 'ready');
   while (client.channels.length < sessions) client.channels.push(await exec(client.connection, 'any'));
-  return { client, pod, gateway };
+  return { client, pod, gateway, address };
 }
 
 test.each([
@@ -58,7 +62,7 @@ test.each([
   await once(staller.seenByGateway, 'data');
 
   for (const channel of sender.channels) channel.end(content);
-  await eventually(() => expect(sender.seenByGateway.isPaused()).toBe(true), 10_000);
+  await eventually(() => expect(sender.seenByGateway.isPaused()).toBe(true));
   expect(sender.seenByGateway.bytesRead).toBeLessThan(MiB);
 
   staller.connection._sock.resume();
@@ -67,15 +71,37 @@ test.each([
 });
 
 test('a connection is closed after 20 attempts to log in', async () => {
-  const { gateway } = await relayed(0);
+  const { address } = await relayed(0);
   let attempts = 0;
   const guesser = new ssh2.Client().on('error', () => {});
   guesser.connect({
-    host: '127.0.0.1',
-    port: (gateway.address() as any).port,
+    ...address,
     username: 'attempt.lab',
     authHandler: () => ++attempts < 100 && { type: 'password', username: 'attempt.lab', password: 'guess' },
   } as any);
   await new Promise<void>((closed) => guesser.once('close', closed));
   expect(attempts).toBe(21);
+});
+
+test.each<[string, (address: any) => Promise<unknown>]>([
+  ['says nothing', (address) => once(connect(address).resume(), 'data')],
+  [
+    'stops after the key exchange',
+    (address) =>
+      new Promise((authHandler) =>
+        new ssh2.Client()
+          .on('error', () => {})
+          .connect({ ...address, username: 'a', readyTimeout: 0, authHandler }),
+      ),
+  ],
+])('a caller that %s is cut off after 60 s, and one that has logged in is not', async (_name, stall) => {
+  jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] });
+  const { client, pod, gateway, address } = await relayed(0);
+  const [[staller]] = await Promise.all([once(gateway, 'connection'), stall(address)]);
+  jest.advanceTimersByTime(59_999);
+  expect(staller.destroyed).toBe(false);
+  jest.advanceTimersByTime(1);
+  expect(staller.destroyed).toBe(true);
+  await exec(client.connection, 'any');
+  expect(pod.channels).toHaveLength(1);
 });

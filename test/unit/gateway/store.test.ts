@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { digestOf } from '../../../operator/api/digest.ts';
 import { blobPath, GRANT_AUDIENCE, TOKEN_HEADER } from '../../../operator/api/gateway.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
@@ -90,14 +90,6 @@ test('content that does not match its digest leaves no file', async () => {
 test("from a Rollout's pod, a token that looks like Kubernetes' costs the API server nothing", async () => {
   const response = await call('GET', myTask, foreignToken(0));
   expect(response.statusCode).toBe(403);
-});
-
-test("a Rollout's pod gets 500 answers a second", async () => {
-  const now = jest.spyOn(Date, 'now').mockReturnValue(Date.now());
-  const statuses: number[] = [];
-  while (statuses.length < 501) statuses.push((await app.inject('/healthz')).statusCode);
-  now.mockRestore();
-  expect(statuses.slice(-2)).toEqual([200, 429]);
 });
 
 async function dial() {

@@ -1,14 +1,12 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import * as z from 'zod';
 import { connectSandbox, SandboxGone, SandboxHung, type Sandbox } from '../../../graders/sandbox/client.ts';
 import { encodeFrame } from '../../../graders/sandbox/frames.ts';
 import { MAX_REPLY_BYTES, type Step } from '../../../graders/sandbox/protocol.ts';
 import { implement, serve, type Handler } from '../../../graders/sandbox/server.ts';
+import { folderWith } from '../../support/folders.ts';
 
 const double: Step<number, number> = {
   name: 'double',
@@ -19,19 +17,16 @@ const doubling = implement(double, async (value) => value * 2);
 
 const frameOf = (reply: object) => encodeFrame(JSON.stringify(reply));
 
-let folder: string;
 let socketPath: string;
 let sandbox: Sandbox;
 
 beforeEach(() => {
-  folder = mkdtempSync(join(tmpdir(), 'sandbox-'));
-  socketPath = join(folder, 'socket');
+  socketPath = `${folderWith()}/socket`;
 });
 
 afterEach(() => {
   jest.useRealTimers();
   sandbox.close();
-  rmSync(folder, { recursive: true });
 });
 
 describe('with a sound sandbox', () => {

@@ -1,14 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
-import {
-  MAX_OUTPUT_BYTES,
-  runLimited,
-  type Command,
-  type Limits,
-  type Run,
-} from '../../../graders/sandbox/process.ts';
+import { runLimited, type Command, type Limits, type Run } from '../../../graders/sandbox/process.ts';
 import { inScratchFolder } from '../../../graders/sandbox/scratch.ts';
+import { KiB } from '../../../operator/api/limits.ts';
 
 const generous: Limits = { cpuSeconds: 60, wallMs: 120_000, memoryBytes: 2 ** 28, fileBytes: 4096 };
 
@@ -44,10 +39,10 @@ const shell = (
     ['stops a blocked pipeline', 'sleep 999 | cat', { wallMs: 50 }, { ending: 'timedOut', output: '' }],
     ['does not wait for a background process', 'sleep 999 &', {}, { ending: 'succeeded', output: '' }],
     [
-      'keeps the start of a flood',
-      'yes | head -c 1000000',
+      'keeps the first 16 KiB of a flood',
+      'yes | head -c 1M; head -c 1G /dev/zero',
       {},
-      { ending: 'succeeded', output: 'y\n'.repeat(MAX_OUTPUT_BYTES / 2) },
+      { ending: 'succeeded', output: 'y\n'.repeat(8 * KiB) },
     ],
   ])('%s', async (_name, script, limits, want) => {
     expect(await shell(script, '/', limits)).toEqual(want);

@@ -1,6 +1,6 @@
 // The sidecar's decisions, with the pod around it played by the test.
 import { setImmediate as turn } from 'node:timers/promises';
-import { afterEach, describe, expect, jest, test } from '@jest/globals';
+import { afterEach, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { SandboxGone, SandboxHung } from '../../../graders/sandbox/client.ts';
 import { Arbiter } from '../../../graders/sidecar/arbiter.ts';
@@ -47,10 +47,10 @@ function fakePod({ handOver, stop = () => {}, upload, ...changes }: any = {}) {
   return { pod, written, stage };
 }
 
+beforeEach(() => void jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] }));
 afterEach(() => void jest.useRealTimers());
 
 test('under any orders, a pod is staged once at most, and never both retired and assigned', async () => {
-  jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] });
   const order = fc.constantFrom<any>(
     { kind: 'retire' },
     { kind: 'report' },
@@ -74,7 +74,6 @@ test('under any orders, a pod is staged once at most, and never both retired and
 });
 
 test('a claim that is resumed restarts the clock, unless that has run out', async () => {
-  jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] });
   const arbiter = new Arbiter();
   await arbiter.start(async () => fakePod({ handOver: never }).pod);
   const phases: string[] = [];
@@ -102,7 +101,6 @@ describe('an episode', () => {
     grading = {},
     ...surroundings
   }: any) {
-    jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate'] });
     const { pod, written } = fakePod(surroundings);
     const episode = new Episode(
       assignmentFor('a', assignment),

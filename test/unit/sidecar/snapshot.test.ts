@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { GraderLog } from '../../../graders/sidecar/log.ts';
 import { archive } from '../../../operator/api/archive.ts';
-import { MAX_LOG_LENGTH, MAX_SUBMISSION_BYTES } from '../../../operator/api/limits.ts';
+import { KiB, MAX_SUBMISSION_BYTES } from '../../../operator/api/limits.ts';
 import { readSnapshot } from '../../../operator/api/submission.ts';
 
 const file = (path: string, size = 0) => ({ path, content: Buffer.alloc(size) });
@@ -51,10 +51,9 @@ test('a huge file is refused on its header, before any content comes', async () 
   await expect(readSnapshot(archive([huge]))).rejects.toThrow('exceeds');
 });
 
-test('a flooded log keeps its start and its last line', () => {
+test('a flooded log keeps its first 262,144 characters and its last line', () => {
   const log = new GraderLog();
   for (let count = 0; count < 1000; count++) log.write('x'.repeat(1000));
   const text = log.endingWith('Graded').toString();
-  expect(text).toMatch(/^x[^]*\[The rest of the log is cut\.\]\nGraded\n$/);
-  expect(text.length).toBeLessThan(MAX_LOG_LENGTH + 100);
+  expect(text.slice(256 * KiB - 1)).toBe('x\n[The rest of the log is cut.]\nGraded\n');
 });

@@ -6,14 +6,17 @@ import { filesOf } from '../../fixtures/verilog/files.ts';
 
 type Texts = Record<string, string>;
 
+const LONGEST = `sources/${'é'.repeat(123)}a`;
+const DEEPEST = 'sources/1/2/3/4/5/6/a.sv';
+
 test.each<[string, Texts, Texts]>([
   ['keeps spaces, dashes and accents', { 'sources/-a +é.sv': 'é' }, { 'sources/-a +é.sv': 'é' }],
   ['replaces what Icarus cannot quote', { 'sources/a\n"\\.sv': '' }, { 'sources/a___.sv': '' }],
   ['undoes a Windows editor', { 'sources/a.sv': '\uFEFFa\r\nb\r\n' }, { 'sources/a.sv': 'a\nb\n' }],
   ['drops a file in place of the folder', { sources: '' }, {}],
   ['drops what is outside the folder', { 'tests/a.py': '', 'sources/../a.sv': '' }, {}],
-  ['drops a long path', { [`sources/${'é'.repeat(124)}`]: '' }, {}],
-  ['drops a deep path', { 'sources/1/2/3/4/5/6/7/a.sv': '' }, {}],
+  ['drops a path of over 255 bytes', { [LONGEST]: '', [`${LONGEST}a`]: '' }, { [LONGEST]: '' }],
+  ['drops a path of over 8 parts', { [DEEPEST]: '', 'sources/1/2/3/4/5/6/7/a.sv': '' }, { [DEEPEST]: '' }],
   [
     'drops a file that now clashes with a folder',
     { 'sources/a"': '', 'sources/a_/b': '' },
