@@ -9,7 +9,7 @@ import { KiB, MiB } from '../../../operator/api/limits.ts';
 import { scriptOptionsSchema } from '../../../operator/api/script.ts';
 import { folderWith } from '../../support/folders.ts';
 
-const pipes = { connectInit: jest.fn<any>(), openPipe: jest.fn<any>() };
+const pipes = { connectInit: jest.fn<() => Promise<object>>(), openPipe: jest.fn<() => Promise<object>>() };
 jest.unstable_mockModule('../../../graders/sidecar/pipes.ts', () => pipes);
 const { connectRooms } = await import('../../../graders/sidecar/rooms.ts');
 
