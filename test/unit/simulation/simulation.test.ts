@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import { runHistory } from './history.ts';
 
 const { ROLLYARD_HISTORIES, ROLLYARD_CRASHES } = process.env;
-/** Between them, these have every ending. */
+/** A history costs the square of its length here. */
 const SHORT_AND_VARIED = [11, 18, 20];
 const LONG_MS = 3_600_000;
 
