@@ -95,6 +95,21 @@ describe("from the agent's shell", () => {
     );
   });
 
+  test("the Verilog sandbox has room for 64 MiB of a step's files, and no more", async () => {
+    const fill = 'head -c 1G /dev/zero > $TMPDIR/flood; wc -c < $TMPDIR/flood; rm $TMPDIR/flood';
+    const written = await site.kubectl([
+      'exec',
+      rollout.status.podName,
+      '-c',
+      'sandbox',
+      '--',
+      'sh',
+      '-c',
+      fill,
+    ]);
+    expect(Number(written) / 2 ** 20).toBeCloseTo(64, 0);
+  });
+
   test('sshd comes back after the agent has killed it', async () => {
     await site.sh(rollout, 'kill -KILL -1');
     await eventually(async () => expect((await site.sh(rollout, 'echo back')).stdout).toBe('back'));
