@@ -59,7 +59,8 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
     }
   }
 
-  await new PQueue({ concurrency: CONCURRENCY }).addAll(
+  const queue = new PQueue({ concurrency: CONCURRENCY });
+  await queue.addAll(
     folders.map(
       (folder) => () =>
         report(folder.name, async () =>
@@ -72,12 +73,16 @@ export async function sync(session: Session, root: string, flags: SyncFlags): Pr
   // A renamed folder that failed to apply would otherwise be gone under both names.
   if (process.exitCode) throw new Error('Nothing was pruned, since not every Task was applied.');
   const kept = new Set(folders.map(({ name }) => name));
-  for (const task of leftovers(await session.tasks(), kept, { source: sourceOf(root), selector })) {
-    await report(task.metadata.name, async () => {
-      if (!dryRun) await session.kube.delete(TASKS, task);
-      return { verb: 'pruned' };
-    });
-  }
+  const gone = leftovers(await session.tasks(), kept, { source: sourceOf(root), selector });
+  await queue.addAll(
+    gone.map(
+      (task) => () =>
+        report(task.metadata.name, async () => {
+          if (!dryRun) await session.kube.delete(TASKS, task);
+          return { verb: 'pruned' };
+        }),
+    ),
+  );
 }
 
 async function taskFinder(
