@@ -1,10 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { TOKEN_HEADER } from '../../operator/api/gateway.ts';
 import { open } from '../../operator/api/http.ts';
-import { throughApiServer } from '../../operator/client/route.ts';
-import { kube, site } from './site.ts';
+import { site, type Site } from './site.ts';
 
-const route = throughApiServer(kube, site.namespace);
 export const BASE = `/v1/namespaces/${site.namespace}`;
 
 interface Options {
@@ -13,15 +11,17 @@ interface Options {
   token?: string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
+  where?: Site;
 }
 
 /** Resolves with the gateway's answer, unread. Without a method, a request with a body is a POST. */
-export async function request(target: string, { body, token, headers, signal }: Options = {}) {
+export async function request(target: string, { body, token, headers, signal, where = site }: Options = {}) {
   const [path, method = body === undefined ? 'GET' : 'POST'] = target.split(' ').toReversed();
-  const destination = await route();
+  const destination = await where.route();
   const call = {
     method,
-    path: path!.startsWith('/v1') || path!.startsWith('/ui') ? path! : BASE + path,
+    path:
+      path!.startsWith('/v1') || path!.startsWith('/ui') ? path! : `/v1/namespaces/${where.namespace}${path}`,
     headers: { [TOKEN_HEADER]: token ?? destination.token, ...headers },
     timeoutMs: 0,
     signal,
@@ -41,6 +41,6 @@ export async function request(target: string, { body, token, headers, signal }: 
 export async function call(target: string, options?: Options) {
   const response = await request(target, options);
   const bytes = await buffer(response);
-  const isJson = response.headers['content-type']?.startsWith('application/json');
+  const isJson = /^application\/json\b/.test(response.headers['content-type'] ?? '');
   return { status: response.statusCode, body: isJson ? JSON.parse(String(bytes)) : bytes };
 }

@@ -38,6 +38,7 @@ export class Site {
   readonly release: string;
   readonly rollouts: Rollouts;
   readonly evals: Evals;
+  readonly route: ReturnType<typeof throughApiServer>;
   readonly gateway: Gateway;
 
   constructor(namespace: string, system: string, release: string) {
@@ -46,7 +47,8 @@ export class Site {
     this.release = release;
     this.rollouts = new Rollouts(kube, namespace);
     this.evals = new Evals(kube, namespace);
-    this.gateway = new Gateway(throughApiServer(kube, namespace));
+    this.route = throughApiServer(kube, namespace);
+    this.gateway = new Gateway(this.route);
   }
 
   cli(args: string[], options?: Options) {
