@@ -6,6 +6,35 @@ import Slugger from 'github-slugger';
 import { parse } from 'shell-quote';
 import { parseOnly } from '../support/commands.ts';
 import { blocksIn, PAGES, tokensIn } from '../support/manual.ts';
+import { WALKTHROUGHS } from '../support/walkthroughs.ts';
+
+/** The `sh` blocks that no test runs as they stand, each known by some of its words, under the reason. */
+const UNRUN = {
+  'It runs these tests': ['make demo', 'make generate'],
+  'It needs a real model': [
+    'create secret generic agent-anthropic',
+    'create secret generic judge',
+    '# a row for each attempt',
+    '# Let a model try another goal',
+    '# Score a model on every Task',
+    '# Ask another judge',
+  ],
+  'It needs Claude Code': ['claude -p', '# Make Claude Code the agent'],
+  'It needs a registry or a cluster of your own': [
+    'make push REGISTRY',
+    'create secret docker-registry',
+    'helm install team-a',
+    '# Check a namespace',
+  ],
+  'It changes what other tests share': [
+    'npm install -g',
+    'helm uninstall',
+    'ignore-network-policies',
+    'import gdpval',
+  ],
+  'It takes minutes': ['# Look for a rare flake'],
+  'It is for three different shells': ['completion fish'],
+};
 
 function anchorsIn(page: string) {
   const slugger = new Slugger();
@@ -50,6 +79,15 @@ describe.each(PAGES)('%s', (page) => {
       .filter(({ code }) => code?.startsWith('commander.unknown'));
     expect([...whole, ...mentioned].flatMap(({ error }) => error ?? [])).toEqual([]);
   });
+});
+
+test('every block of commands is run, or is listed with the reason why not', () => {
+  const unrun = PAGES.flatMap((page) => blocksIn(page, 'sh')).filter(
+    (block) => !WALKTHROUGHS.some(({ script }) => script.includes(block)),
+  );
+  const listed = Object.values(UNRUN).flat();
+  const known = unrun.map((block) => listed.find((words) => block.includes(words)) ?? block);
+  expect(known.toSorted()).toEqual(listed.toSorted());
 });
 
 test('every page is linked from another', () => {

@@ -67,7 +67,7 @@ export function addRolloutCommands(root: Command): void {
     .addOption(answer())
     .addOption(output('the final Rollout'))
     .example('Grade the workspace', 'rollyard submit mine')
-    .example('Hand in a text too, and print the Rollout', 'rollyard submit mine --answer 42 -o json')
+    .example('Hand in a text too, and print the Rollout', 'rollyard submit $name --answer 42 -o json')
     .action(lazily(async () => (await import('../commands/rollout.ts')).submit));
 
   root
