@@ -6,7 +6,7 @@ import { hasStatus } from '../../api/http.ts';
 import { API_VERSION, GROUP, type KubeObject, type Resource } from '../../api/meta.ts';
 import { gatewayServiceFor, SIGNPOST } from '../../client/route.ts';
 import { statusesOf, unschedulable } from '../../kube/pod-status.ts';
-import { CONFIG_MAPS, PODS } from '../../kube/resources.ts';
+import { CONFIG_MAPS, PODS, type Pod } from '../../kube/resources.ts';
 import { counted } from '../reports/phrases.ts';
 import type { Session } from '../session.ts';
 import { fail, note, ok, type Finding } from './finding.ts';
@@ -62,14 +62,48 @@ export async function installedVersion({ kube, namespace }: Session): Promise<st
   return (await kube.get(CONFIG_MAPS, { namespace, name: SIGNPOST }))?.data?.version;
 }
 
+function podsOf({ kube }: Session, component: string, namespace?: string): Promise<{ items: Pod[] }> {
+  const labelSelector = `app.kubernetes.io/name=rollyard,app.kubernetes.io/component=${component}`;
+  return kube.list(PODS, { namespace, labelSelector });
+}
+
+/** Why one of the chart's pods is not doing its work. */
+function troubleOf(pod: Pod): { cause: string; fix: string } {
+  const { state } = statusesOf(pod)[0] ?? {};
+  const { reason = 'NotReady', message = '' } =
+    state?.waiting ?? state?.terminated ?? unschedulable(pod) ?? {};
+  const { namespace, name } = pod.metadata;
+  return {
+    cause: `${reason}: ${message}`,
+    fix: reason.includes('Image')
+      ? "Check the chart's `images`, and its `images.pullSecrets`."
+      : `See \`kubectl -n ${namespace} describe pod ${name}\`, and its log.`,
+  };
+}
+
+/** Helm removes the chart's first Job once it has succeeded, and until then makes nothing else. */
+async function unfinishedInstall(session: Session): Promise<Pod | undefined> {
+  try {
+    return (await podsOf(session, 'install')).items.find(({ status }) => status?.phase !== 'Succeeded');
+  } catch (error) {
+    if (hasStatus(error, 403)) return undefined;
+    throw error;
+  }
+}
+
 export async function release(session: Session): Promise<Finding> {
   const { namespace } = session;
   const installed = await installedVersion(session);
-  if (!installed)
+  if (!installed) {
+    const absence = `No release serves namespace "${namespace}".`;
+    const job = await unfinishedInstall(session);
+    if (!job) return fail(absence, "Choose another with -n, or add it to the chart's `namespaces`.");
+    const { cause, fix } = troubleOf(job);
     return fail(
-      `No release serves namespace "${namespace}".`,
-      "Choose another with -n, or add it to the chart's `namespaces`.",
+      `${absence} An install in "${job.metadata.namespace}" has not finished. ${cause}`,
+      `${fix} Then run \`helm upgrade --install\` again.`,
     );
+  }
   return installed === manifest.version
     ? ok(`${installed} serves namespace "${namespace}".`)
     : note(
@@ -101,20 +135,15 @@ export async function admission({ kube, namespace }: Session): Promise<Finding> 
     : fail(`The ValidatingAdmissionPolicy ${name}, or its binding, is missing.`, UPGRADE);
 }
 
-export async function services({ kube, namespace }: Session): Promise<Finding> {
-  const home = (await gatewayServiceFor(kube, namespace)).namespace;
+export async function services(session: Session): Promise<Finding> {
+  const home = (await gatewayServiceFor(session.kube, session.namespace)).namespace;
   for (const component of COMPONENTS) {
-    const labelSelector = `app.kubernetes.io/name=rollyard,app.kubernetes.io/component=${component}`;
-    const { items: pods } = await kube.list(PODS, { namespace: home, labelSelector });
+    const { items: pods } = await podsOf(session, component, home);
     if (pods.some((pod) => !pod.metadata.deletionTimestamp && statusesOf(pod)[0]?.ready)) continue;
     const [pod] = pods;
     if (!pod) return fail(`The ${component} has no pod.`, `See \`kubectl -n ${home} describe deployments\`.`);
-    const { reason = 'NotReady', message = '' } =
-      statusesOf(pod)[0]?.state?.waiting ?? unschedulable(pod) ?? {};
-    const fix = reason.includes('Image')
-      ? "Check the chart's `images`, and its `images.pullSecrets`."
-      : `See \`kubectl -n ${home} describe pod ${pod.metadata.name}\`, and its log.`;
-    return fail(`The ${component} is not running. ${reason}: ${message}`, fix);
+    const { cause, fix } = troubleOf(pod);
+    return fail(`The ${component} is not running. ${cause}`, fix);
   }
   return ok('The controller, gateway and runner are ready.');
 }

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { HttpError } from '../../../operator/api/http.ts';
 import {
   admission,
   crds,
@@ -54,6 +55,18 @@ test.each<[string, (session: any) => Promise<object>, any, string]>([
   ],
   ['a missing CRD', crds, clusterWith({ resources: [{ name: 'tasks' }] }), 'helm upgrade'],
   ['a namespace that no release serves', release, clusterWith({}), '`namespaces`'],
+  [
+    'the same, for a user who may not look for an install',
+    release,
+    clusterWith({}, [], { list: () => Promise.reject(new HttpError(403, 'Forbidden')) }),
+    '`namespaces`',
+  ],
+  [
+    'an install whose image cannot be pulled',
+    release,
+    clusterWith({}, [pod({ states: { grader: { waiting: { reason: 'ImagePullBackOff' } } } })]),
+    '`images.pullSecrets`. Then run `helm upgrade --install`',
+  ],
   ['a user without rights', rights, clusterWith({ status: { allowed: false } }), '`users`'],
   [
     'a missing admission policy',
@@ -86,6 +99,6 @@ test("a service that fits on no node fails in the scheduler's words", async () =
   expect(await services(clusterWith({}, [waiting]))).toEqual({
     level: 'fail',
     message: 'The controller is not running. Unschedulable: 0/1 nodes are available.',
-    fix: expect.stringContaining('kubectl -n a describe pod pod'),
+    fix: expect.stringContaining(`kubectl -n ${waiting.metadata.namespace} describe pod pod`),
   });
 });
