@@ -47,14 +47,15 @@ async function setup(episode: Episode, tools: SetupTools): Promise<Grading> {
     takesAnswer: true,
     extras: page ? [{ path: PAGE_FILE, content: Buffer.from(page) }] : [],
     async grade(submission: Files, { log }: GradingTools): Promise<Verdict> {
-      for (const path of files)
-        if (![...submission.keys()].some((file) => isWithin(file, [path])))
-          log(`The submission has nothing at ${path}.`);
+      const absences = files
+        .filter((path) => ![...submission.keys()].some((file) => isWithin(file, [path])))
+        .map((path) => `The submission has nothing at ${path}.`);
+      for (const line of absences) log(line);
       const run = await runOn(submission, command);
       log(run.output);
       const verdict = verdictOf(run);
       for (const line of subscoreLines(verdict.subscores)) log(line);
-      return verdict;
+      return verdict.passed ? verdict : { ...verdict, message: [verdict.message, ...absences].join(' ') };
     },
   };
 }

@@ -21,13 +21,17 @@ const program = (source: string) => `cat > work/run <<'END'\n#!/bin/sh\n${source
 
 test("a check sees the agent's listed files, over the Task's own", async () => {
   const visible = ['work/deleted', 'work/kept', 'tests'].map((path) => ({ path, text: 'original\n' }));
-  const { log, reward } = await grade(
-    { command: `untrusted sh -c 'grep -r . * | sort'; echo $ROLLYARD_ARGS; echo 0.5 > $ROLLYARD_VERDICT` },
+  const { log, reward, message } = await grade(
+    {
+      command: `untrusted sh -c 'grep -r . * | sort'; echo $ROLLYARD_ARGS; echo 0.5 > $ROLLYARD_VERDICT`,
+      files: ['work', 'misnamed.py'],
+    },
     'rm work/deleted; echo new > "work/é 1"; ln -s /check/hidden/key work/link; echo edited | tee tests conftest.py',
     { visible, args: { size: 3 } },
   );
   expect(log).toContain('\ntests:original\nwork/kept:original\nwork/é 1:new\n{"size":3}');
   expect([log.includes('conftest'), reward]).toEqual([false, 0.5]);
+  expect(message).toBe('The check gave 0.5. The submission has nothing at misnamed.py.');
 });
 
 test('untrusted passes bytes and exit codes, runs calls side by side, and ends with its caller', async () => {
