@@ -1,6 +1,6 @@
 import type { Rollout } from '../api/rollout.ts';
 import { Rollouts } from '../client/rollouts.ts';
-import { harmless } from './output.ts';
+import { waitLine } from './output.ts';
 
 /** For a command that waits for many Rollouts: it says what holds them up, and can cancel those under way. */
 export class AttendedRollouts extends Rollouts {
@@ -21,10 +21,11 @@ export class AttendedRollouts extends Rollouts {
   }
 
   /** Once for each Task and reason. That a pod is starting is no news. */
-  #reportWait({ spec: { task }, status: { phase, reason, message } }: Rollout): void {
+  #reportWait({ spec: { task }, status }: Rollout): void {
+    const { phase, reason } = status;
     if (phase !== 'Pending' || !reason || reason === 'PodStarting') return;
     const wait = `${task}: ${reason}`;
-    if (!this.#reported.has(wait)) console.error(harmless(`${wait}: ${message}`));
+    if (!this.#reported.has(wait)) console.error(waitLine(task, status));
     this.#reported.add(wait);
   }
 }

@@ -26,12 +26,17 @@ export function summaryOf(rollout: Rollout): string {
   return harmless([`${rollout.metadata.name}: ${outcomeOf(rollout)}`, message, ...parts].join('\n'));
 }
 
+/** Kubernetes words a routine wait like a failure, so the line first says that it is none. */
+export function waitLine(name: string, { reason, message }: Rollout['status']): string {
+  return harmless(`${name} is waiting (${reason}): ${message}`);
+}
+
 /** Says why a Rollout waits, once for each reason. */
 export function reportWaits(): Progress {
   let last: string | undefined;
   return ({ metadata, status }) => {
     if (status.phase !== 'Pending' || status.reason === last) return;
     last = status.reason;
-    console.error(harmless(`${metadata.name}: ${status.reason}: ${status.message}`));
+    console.error(waitLine(metadata.name, status));
   };
 }

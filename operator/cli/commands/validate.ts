@@ -39,7 +39,9 @@ export async function validate(session: Session, names: string[], flags: Validat
   const others = invalid.length > 0 ? ` Not valid: ${invalid.join(', ')}.` : '';
   if (output) printJson(findings);
   else console.log(`${findings.length - invalid.length} of ${findings.length} Tasks are valid.${others}`);
-  if (invalid.length > 0) process.exitCode = 1;
+  if (invalid.length === 0) return;
+  console.error('These are the Tasks in the cluster. After editing a folder, run `rollyard sync` first.');
+  process.exitCode = 1;
 }
 
 function lineFor({ task, rewards, wrong, judge, problems }: Validation): string {

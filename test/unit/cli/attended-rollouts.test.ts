@@ -18,7 +18,7 @@ test('an unusual wait is reported once for a Task', async () => {
     return rollout;
   });
   for (const name of ['a', 'b']) await rollouts.finished(pending(name));
-  expect(printed.mock.calls).toEqual([['t: ImagePullFailed: Why.']]);
+  expect(printed.mock.calls).toEqual([['t is waiting (ImagePullFailed): Why.']]);
 });
 
 test('only the Rollouts that are under way are cancelled', async () => {
