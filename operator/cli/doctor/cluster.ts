@@ -101,7 +101,7 @@ export async function release(session: Session): Promise<Finding> {
     const { cause, fix } = troubleOf(job);
     return fail(
       `${absence} An install in "${job.metadata.namespace}" has not finished. ${cause}`,
-      `${fix} Then run \`helm upgrade --install\` again.`,
+      `${fix} Then run \`helm upgrade --install\` again. If that install is not yours, choose another namespace with -n.`,
     );
   }
   return installed === manifest.version
