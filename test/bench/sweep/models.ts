@@ -9,12 +9,13 @@ import { times } from '../../support/times.ts';
 import { http, rollyard, type Trial } from './trial.ts';
 
 export async function episode({ size, folder, time }: Trial) {
-  const { anthropic } = await startProvider(site);
-  const secret = [`--from-literal=apiKey=${API_KEY}`, `--from-literal=baseUrl=${anthropic}`];
+  // To check each request's signatures, the mock of Anthropic would take longer than all the rest.
+  const { openai } = await startProvider(site);
+  const secret = [`--from-literal=apiKey=${API_KEY}`, `--from-literal=baseUrl=${openai}`];
   await site.kubectl(['create', 'secret', 'generic', 'agent-sweep', ...secret]);
   try {
     const script = Array.from({ length: size }, () => [['shell', { command: 'seq 1000' }]]);
-    const model = ['--agent=anthropic/agree', '--secret=agent-sweep', `--max-steps=${size}`];
+    const model = ['--agent=openai/agree', '--secret=agent-sweep', `--max-steps=${size}`];
     const graded = await time('run, with a model', () =>
       rollyard('run', 'simple-dff', ...model, '--extra', JSON.stringify({ script }), '-o', 'json'),
     );
