@@ -160,9 +160,10 @@ shutil.copyfile('verdict.json', os.environ['ROLLYARD_VERDICT'])`,
     script: `${UNTIL_ADDRESS}${reference('start', 'ssh', 'connect', 'submit', 'logs')}
       # Held back, or it could be over before it is suspended.
       ${create('Eval', 'haiku', { tasks: ['simple-dff'], agent: { none: {} }, suspend: true })}
-      rollyard eval simple-dff --agent none --name sonnet
-      ${reference('suspend', 'resume', 'attach', 'results', 'export')}
-      kubectl delete ryro/mine; rollyard start simple-dff --name mine
+      rollyard eval simple-dff --agent none --name sonnet --detach
+      ${reference('suspend', 'resume', 'attach')}rollyard attach sonnet
+      ${reference('results', 'export')}
+      kubectl delete ryro/mine; ${create('Rollout', 'mine', { task: 'simple-dff' })}
       ${reference('cancel')}`,
     prints: ['connect: ssh ', 'mine: Graded (Submitted), reward 0', 'Wrote 1 attempt of 1 to ./haiku'],
     makes: 'ryro/mine ryeval/haiku ryeval/sonnet',
