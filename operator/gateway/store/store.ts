@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import type { BlobOwner } from '../../api/gateway.ts';
 import { HttpError } from '../../api/http.ts';
-import { inMiB, MAX_BLOB_BYTES } from '../../api/limits.ts';
+import { inMiB, KiB, MAX_BLOB_BYTES } from '../../api/limits.ts';
 import type { Shelf, Stored } from './shelf.ts';
+
+const READ_AHEAD = { pieces: 16, bytesEach: 128 * KiB };
 
 export function folderOf(namespace: string): string {
   return `v1/${namespace}`;
@@ -35,13 +38,28 @@ export class Store {
     return this.shelf.write(keyOfFile(owner, `trace/${piece}`), checked(content));
   }
 
-  /** The pieces from 0 on, for as long as there are any. */
+  /** The pieces from 0 on, for as long as there are any. Most Rollouts have none, and a long episode has hundreds. */
   async *trace(owner: BlobOwner): AsyncGenerator<Buffer> {
-    for (let piece = 0; ; piece++) {
-      const stored = await this.shelf.read(keyOfFile(owner, `trace/${piece}`));
-      if (!stored) return;
-      yield* stored.content;
+    for (let first = 0, count = 1; ; first += count, count = Math.min(2 * count, READ_AHEAD.pieces)) {
+      const names = Array.from({ length: count }, (_, index) => `trace/${first + index}`);
+      for (const piece of await Promise.all(names.map((name) => this.#readAhead(owner, name)))) {
+        if (!piece) return;
+        yield* piece;
+      }
     }
+  }
+
+  /** Nothing is left open for a slow reader, so a large file is opened again when its turn comes. */
+  async #readAhead(owner: BlobOwner, name: string): Promise<Buffer[] | AsyncIterable<Buffer> | undefined> {
+    const stored = await this.shelf.read(keyOfFile(owner, name));
+    if (!stored) return undefined;
+    if (stored.size <= READ_AHEAD.bytesEach) return [await buffer(stored.content)];
+    stored.content.destroy();
+    return this.#contentOf(owner, name);
+  }
+
+  async *#contentOf(owner: BlobOwner, name: string): AsyncGenerator<Buffer> {
+    yield* (await this.get(owner, name)).content;
   }
 }
 
