@@ -44,9 +44,9 @@ function decideBroken(pod: Pod): Step | undefined {
 
 function decideSpare(pod: Pod, sidecar: Heard | undefined, nowMs: number): Step {
   if (sidecar?.phase === 'retired') return decideBroken(pod) ?? { kind: 'delete' };
-  if (sidecar?.phase === 'unreachable' && nowMs - sidecar.sinceMs > UNREACHABLE_LIMIT_MS) {
-    return { kind: 'discard', defect: sidecar.message };
-  }
+  // It is no crash: a pool that paused for each pod of a lost node would keep Rollouts waiting for nothing.
+  if (sidecar?.phase === 'unreachable' && nowMs - sidecar.sinceMs > UNREACHABLE_LIMIT_MS)
+    return { kind: 'delete' };
   // An agent may have broken it, in a claim that this controller has yet to hear of.
   if (defectOf(pod) && hasRunningSidecar(pod)) return { kind: 'retire' };
   const isKnown = sidecar?.phase === 'warm' || sidecar?.phase === 'retiring';

@@ -6,6 +6,8 @@ const MAX_STARTING = { forWaiting: 64, forRefill: 4 };
 /** A pool that has many pods has many nodes to start more on. */
 const PODS_PER_START = 25;
 const MAX_CREATIONS_AT_ONCE = 64;
+/** A sidecar that is silent for this long has probably lost its node, which Kubernetes takes minutes to act on. */
+const SILENCE_MS = 30_000;
 
 /** A pod that no Rollout has. */
 export interface Spare {
@@ -26,7 +28,7 @@ export interface Observed {
   /** Oldest first, and including every creation that has been answered. */
   spares: readonly Spare[];
   /** Spares that have broken, and are yet to be deleted. */
-  broken?: number;
+  broken?: readonly Spare[];
   /** Set while the last attempt at a pod has failed. */
   setback: 'pausing' | 'retrying' | undefined;
   /** Others in the namespace are short of room, so the pool keeps no pod that nobody waits for. */
@@ -44,25 +46,33 @@ export function isWarm({ sidecar, outdated }: Spare): boolean {
   return !outdated && sidecar?.phase === 'warm';
 }
 
-export function decide({
-  min,
-  max,
-  recentClaims,
-  pods = 0,
-  waiting,
-  spares,
-  broken = 0,
-  setback,
-  isCrowded,
-  isOutranked,
-}: Observed): Plan {
+function isLost({ sidecar }: Spare, nowMs: number): boolean {
+  return sidecar?.phase === 'unreachable' && nowMs - sidecar.sinceMs >= SILENCE_MS;
+}
+
+export function decide(observed: Observed, nowMs: number): Plan {
+  const {
+    min,
+    max,
+    recentClaims,
+    pods = 0,
+    waiting,
+    spares,
+    broken = [],
+    setback,
+    isCrowded,
+    isOutranked,
+  } = observed;
   const wanted = waiting + (isCrowded ? 0 : Math.min(Math.max(recentClaims, min), max));
   const warm = spares.filter(isWarm);
-  const starting = spares.filter((spare) => !spare.outdated && !isWarm(spare));
+  const notWarm = spares.filter((spare) => !spare.outdated && !isWarm(spare));
+  const starting = notWarm.filter((spare) => !isLost(spare, nowMs));
 
   const unserved = Math.max(waiting - warm.length, 0);
-  // Pods that are stuck or broken must not make room for more of their kind.
-  const unready = starting.length + broken;
+  // Pods that are stuck or broken must not make room for more of their kind. Lost ones do, up to one full pool of them.
+  const stalled = [...notWarm, ...broken];
+  const lost = stalled.filter((spare) => isLost(spare, nowMs));
+  const unready = stalled.length - Math.min(lost.length, waiting + max);
   const share = Math.floor((pods - unready) / PODS_PER_START);
   const pace = Math.max(Math.min(unserved, MAX_STARTING.forWaiting), MAX_STARTING.forRefill, share) - unready;
   const most = isOutranked || setback === 'pausing' ? 0 : setback === 'retrying' ? 1 : MAX_CREATIONS_AT_ONCE;

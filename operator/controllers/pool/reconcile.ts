@@ -41,19 +41,22 @@ export async function reconcilePool(
   const rivals = world.rivalry.rivalsOf(pool, nowMs);
   // One pod is enough to wait with, and the rest of the room is better spent on its agent.
   const isAgentRefused = history.agentRefusal(nowMs) !== undefined;
-  const plan = decide({
-    ...poolSizeOf(environment, variant),
-    // One claim is no sign that a Task's own kind of pod will be wanted again.
-    recentClaims: history.recentClaims(nowMs) - (variant ? 1 : 0),
-    // Variants would each take the whole Environment's share.
-    pods: variant ? 0 : world.pools.countPodsOf(environment.metadata),
-    waiting: isAgentRefused ? Math.min(waiting.length, 1) : waiting.length,
-    isCrowded: isAgentRefused || rivals.length > 0,
-    isOutranked: isOutranked(waiting[0], rivals),
-    spares,
-    broken: broken.length,
-    setback: setback && (nowMs < setback.untilMs ? 'pausing' : 'retrying'),
-  });
+  const plan = decide(
+    {
+      ...poolSizeOf(environment, variant),
+      // One claim is no sign that a Task's own kind of pod will be wanted again.
+      recentClaims: history.recentClaims(nowMs) - (variant ? 1 : 0),
+      // Variants would each take the whole Environment's share.
+      pods: variant ? 0 : world.pools.countPodsOf(environment.metadata),
+      waiting: isAgentRefused ? Math.min(waiting.length, 1) : waiting.length,
+      isCrowded: isAgentRefused || rivals.length > 0,
+      isOutranked: isOutranked(waiting[0], rivals),
+      spares,
+      broken,
+      setback: setback && (nowMs < setback.untilMs ? 'pausing' : 'retrying'),
+    },
+    nowMs,
+  );
   // With no pod to try, nothing would ever show that the cause has passed.
   const isTrying = plan.create > 0 || broken.length > 0 || !spares.every(isWarm);
   if (setback && nowMs >= setback.untilMs && !isTrying) history.clearSetback();

@@ -31,11 +31,7 @@ test.each<[string, object, string]>([
     { sidecar: unreachable, pod: pod({ meta: { creationTimestamp: at(-600) } }) },
     'greet',
   ],
-  [
-    'and given up after minutes of silence',
-    { sidecar: { ...unreachable, sinceMs: T0 - 600_000 } },
-    'discard',
-  ],
+  ['and given up after minutes of silence', { sidecar: { ...unreachable, sinceMs: T0 - 600_000 } }, 'delete'],
   ['an assigned pod waits for its commit', { claimant, rollout: rollout('Pending') }, 'rest'],
   ['goes if it lost the race', { claimant, rollout: rollout('Ready', {}, { podUID: 'winner' }) }, 'delete'],
   ['goes if its Rollout is gone', { claimant }, 'delete'],

@@ -11,6 +11,11 @@ import { environment, pod, T0 } from '../../support/objects.ts';
 const warm: any = { pod: pod(), sidecar: { phase: 'warm' }, outdated: false };
 const starting: any = { ...warm, sidecar: undefined };
 const outdated: any = { ...warm, outdated: true };
+const silentFor = (seconds: number): any => ({
+  ...warm,
+  sidecar: { phase: 'unreachable', sinceMs: T0 - seconds * 1000 },
+});
+const lost = silentFor(30);
 const idle = { min: 2, max: 5, recentClaims: 0, waiting: 0, spares: [warm, warm], setback: undefined };
 
 test.each<[string, object, number, object[]]>([
@@ -32,13 +37,28 @@ test.each<[string, object, number, object[]]>([
   ],
   ['gives its spares up to others in need', { isCrowded: true, waiting: 1 }, 0, [warm]],
   ['lets a needier pool have the quota', { spares: [], waiting: 3, isOutranked: true }, 0, []],
-  ['replaces a broken pod only once that is deleted', { spares: [warm], broken: 1 }, 0, []],
-  ['counts broken pods against its pace', { min: 100, max: 100, spares: [], broken: 3 }, 1, []],
-  ['still serves others meanwhile', { min: 0, max: 0, spares: [], broken: 1, waiting: 3 }, 2, []],
+  ['replaces a broken pod only once that is deleted', { spares: [warm], broken: [starting] }, 0, []],
+  [
+    'counts broken pods against its pace',
+    { min: 100, max: 100, spares: [], broken: Array(3).fill(starting) },
+    1,
+    [],
+  ],
+  ['still serves others meanwhile', { min: 0, max: 0, spares: [], broken: [starting], waiting: 3 }, 2, []],
+  ['waits a while for a silent sidecar', { spares: [warm, silentFor(29)] }, 0, []],
+  ['then replaces the spares of a lost node', { min: 4, spares: Array(4).fill(lost), waiting: 1 }, 4, []],
+  ['and keeps their replacements', { spares: [lost, lost, starting, starting] }, 0, []],
+  [
+    'starts cold beside a lost pod that broke',
+    { min: 0, max: 0, spares: [], broken: [lost], waiting: 1 },
+    1,
+    [],
+  ],
+  ['does not pile up pods that all stay silent', { max: 2, spares: Array(4).fill(lost) }, 0, []],
   ['pauses after a setback', { spares: [], setback: 'pausing' }, 0, []],
   ['then tries one pod', { spares: [], waiting: 9, setback: 'retrying' }, 1, []],
 ])('a pool %s', (_name, change, create, retire) => {
-  expect(decide({ ...idle, ...change })).toEqual({ create, retire });
+  expect(decide({ ...idle, ...change }, T0)).toEqual({ create, retire });
 });
 
 test('any pool settles at its wanted size without overshooting', async () => {
@@ -54,14 +74,17 @@ test('any pool settles at its wanted size without overshooting', async () => {
       const wanted = waiting + Math.min(Math.max(min, recentClaims), min + extra);
       let pool = first.map((spare) => ({ ...spare }));
       for (let round = 0; round < 30; round++) {
-        const { create, retire } = decide({
-          min,
-          max: min + extra,
-          recentClaims,
-          waiting,
-          spares: pool,
-          setback: undefined,
-        });
+        const { create, retire } = decide(
+          {
+            min,
+            max: min + extra,
+            recentClaims,
+            waiting,
+            spares: pool,
+            setback: undefined,
+          },
+          T0,
+        );
         pool = [...pool.filter((spare) => !retire.includes(spare)), ...Array(create)].map(() => ({
           ...warm,
         }));
