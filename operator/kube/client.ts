@@ -43,6 +43,8 @@ export class Kube {
   readonly #config: KubeConfig;
   #destination: Promise<Destination> | undefined;
   #refreshAtMs = 0;
+  /** How many credentials have been refused. */
+  #generation = 0;
 
   /** @internal */
   constructor(config: KubeConfig) {
@@ -74,7 +76,8 @@ export class Kube {
     if (!this.#destination || Date.now() >= this.#refreshAtMs) {
       // The library keeps a plugin's answer exactly until it expires. Keeping it here too would use it for longer.
       const lifetimeMs = this.#config.getCurrentUser()?.exec ? 0 : CREDENTIALS_LIFETIME_MS;
-      this.#refreshAtMs = Infinity;
+      // Calls share an answer that is on its way, unless the plugin hangs.
+      this.#refreshAtMs = Date.now() + CREDENTIALS_LIFETIME_MS;
       this.#destination = this.#authenticate();
       this.#destination.then(
         () => (this.#refreshAtMs = Date.now() + lifetimeMs),
@@ -96,22 +99,31 @@ export class Kube {
     return { url: cluster.server.replace(/\/$/, ''), options };
   }
 
+  /** @internal A credential that is refused may have expired on the way or been revoked, so a new one gets one try. */
+  async authenticated<T>(work: (destination: Destination) => Promise<T>): Promise<T> {
+    const generation = this.#generation;
+    try {
+      return await work(await this.destination());
+    } catch (error) {
+      if (!hasStatus(error, 401)) throw error;
+      // Of many calls that are refused together, only the first starts the plugin, which may be a login in a browser.
+      if (generation === this.#generation) this.#forgetCredentials();
+      return work(await this.destination());
+    }
+  }
+
   #forgetCredentials(): void {
     // Setting the policy, here to the default that it has, is the library's one way to drop a plugin's answer.
     this.#config.setExecCredentialPluginPolicy(undefined);
     this.#refreshAtMs = 0;
+    this.#generation++;
   }
 
   async request<T>(call: Call, body?: unknown): Promise<T> {
     for (let refusals = 0; ; refusals++) {
       try {
-        return await sendJson<T>(await this.destination(), call, body);
+        return await this.authenticated((destination) => sendJson<T>(destination, call, body));
       } catch (error) {
-        // The credential may have expired on the way, or have been revoked.
-        if (hasStatus(error, 401) && refusals === 0) {
-          this.#forgetCredentials();
-          continue;
-        }
         // A busy API server has done nothing, and says when to come back.
         const seconds = error instanceof HttpError && error.status === 429 && error.retryAfterSeconds;
         if (!seconds || refusals >= MAX_THROTTLINGS) throw error;

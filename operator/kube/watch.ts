@@ -68,7 +68,9 @@ export async function* watch<T extends KubeObject>(
 }
 
 async function* events<T>(kube: Kube, path: string, signal?: AbortSignal): AsyncGenerator<WatchEvent<T>> {
-  const response = await send(await kube.destination(), { path, signal, timeoutMs: SILENCE_MS });
+  const response = await kube.authenticated((destination) =>
+    send(destination, { path, signal, timeoutMs: SILENCE_MS }),
+  );
   const lines = split(JSON.parse);
   try {
     yield* response.on('error', (error) => lines.destroy(error)).pipe(lines);

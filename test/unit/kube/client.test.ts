@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { afterEach, expect, jest, test } from '@jest/globals';
 import { KubeConfig } from '@kubernetes/client-node';
@@ -49,13 +49,13 @@ async function withPlugin() {
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
     { name: 'c', server: `http://127.0.0.1:${port}`, skipTLSVerify: true },
-    { name: 'u', exec: { command: 'cat', args: [file] } },
+    { name: 'u', exec: { command: 'sh', args: ['-c', `echo >> ${file}.runs; cat ${file}`] } },
   );
   function issue(token: string, expirationTimestamp?: Date, accepted = token) {
     current = accepted;
     writeFileSync(file, JSON.stringify({ status: { token, expirationTimestamp } }));
   }
-  return { kube: new Kube(config), issue };
+  return { kube: new Kube(config), issue, runs: () => readFileSync(`${file}.runs`).length };
 }
 
 test("a plugin's credential is used until the moment it expires, and no longer", async () => {
@@ -71,12 +71,13 @@ test("a plugin's credential is used until the moment it expires, and no longer",
 });
 
 test('a plugin that named no expiry is asked again once its credential is refused', async () => {
-  const { kube, issue } = await withPlugin();
+  const { kube, issue, runs } = await withPlugin();
   const outcome = () => kube.request({ path: '/' }).catch(({ status }) => status);
   issue('old');
   expect(await outcome()).toEqual({});
   issue('new');
-  expect(await outcome()).toEqual({});
+  expect(await Promise.all([outcome(), outcome(), outcome()])).toEqual([{}, {}, {}]);
+  expect(runs()).toBe(2);
   issue('new', undefined, 'another');
   expect(await outcome()).toBe(401);
 });
