@@ -1,23 +1,47 @@
 // The manual's examples, run as they stand.
 import { globSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { folderWith } from '../support/folders.ts';
 import { blocksIn, PAGES } from '../support/manual.ts';
 import { attempt, site } from '../support/site.ts';
 import { WALKTHROUGHS } from '../support/walkthroughs.ts';
 
-const sh = (script: string, input?: string) => attempt('bash', ['-ec', script], { input });
+// The manual's commands use the context's namespace. The usual one may hold a reader's own work, under the same names.
+const KUBECONFIG = join(folderWith({ kubeconfig: readFileSync(process.env.KUBECONFIG!) }), 'kubeconfig');
+const env = { KUBECONFIG, NAMESPACE: site.namespace, CHECKOUT: process.cwd() };
+const sh = (script: string, input?: string) => attempt('bash', ['-ec', script], { input, env });
+
+const definitions = async () => (await site.kubectl(['get', 'rytask,ryenv', '-o', 'name'])).split('\n');
+let builtIn: string[];
+
+beforeAll(async () => {
+  await site.kubectl([
+    '--kubeconfig',
+    KUBECONFIG,
+    'config',
+    'set-context',
+    '--current',
+    '--namespace',
+    site.namespace,
+  ]);
+  builtIn = await definitions();
+});
+
+afterEach(async () => {
+  await site.tidy();
+  const added = (await definitions()).filter((name) => !builtIn.includes(name));
+  if (added.length > 0) await site.kubectl(['delete', '--ignore-not-found', ...added]);
+});
 
 const END_JOBS = `trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n`;
 
-test.each(WALKTHROUGHS)('$title', async ({ script, files, prints, makes }) => {
-  const cwd = folderWith(files);
-  for (const name of ['examples', '.local']) symlinkSync(resolve(name), join(cwd, name));
-  const env = { CHECKOUT: process.cwd() };
+test.each(WALKTHROUGHS)('$title', async ({ script, files, prints }) => {
+  // This shell is set up already, and the real file would lead back to the usual namespace.
+  const cwd = folderWith({ ...files, '.local/env': '' });
+  symlinkSync(resolve('examples'), join(cwd, 'examples'));
   const { stdout, stderr, exitCode } = await attempt('bash', ['-ec', END_JOBS + script], { cwd, env });
-  if (makes) await sh(`kubectl delete --ignore-not-found ${makes}`);
   expect(exitCode === 0 ? '' : `Exit code ${exitCode}:\n${stdout}\n${stderr}`).toBe('');
   for (const shown of prints) expect(`${stdout}\n`).toMatch(shown);
 });

@@ -4,12 +4,10 @@ import { blocksIn } from './manual.ts';
 
 interface Walkthrough {
   title: string;
-  /** Bash, in a new folder that has `files` and the checkout's `examples` and `.local`. $CHECKOUT has the rest. */
+  /** Bash, in a new folder that has `files` and the checkout's `examples`. $CHECKOUT has the rest. */
   script: string;
   files?: Record<string, string>;
   prints: (string | RegExp)[];
-  /** The objects that it leaves behind. */
-  makes?: string;
 }
 
 const sh = (page: string, section?: string) => blocksIn(page, 'sh', section).join('');
@@ -44,39 +42,33 @@ export const WALKTHROUGHS: Walkthrough[] = [
     title: "the README's first Eval, and its first Task",
     script: sh('README.md', 'Run an eval') + sh('README.md', 'Write a task'),
     prints: [/first: Completed\nMean +1.000/, 'durations: reference 1, none 0, 3 wrong answers caught'],
-    makes: 'ryeval/first rytask/durations',
   },
   {
     title: 'a Rollout with kubectl alone',
     script: sh('docs/concepts.md'),
     prints: [/try-counter +simple-counter +Graded +1/],
-    makes: 'ryro/try-counter',
   },
   {
     title: 'an Eval with kubectl alone',
     script: sh('docs/evals.md', 'With kubectl alone'),
     prints: [/first-eval +Completed +4 +4 +0 +1 +0/],
-    makes: 'ryeval/first-eval',
   },
   {
     title: 'a small Task with kubectl',
     script: 'kubectl apply -f examples/kubectl/inverter-task.yaml; rollyard validate inverter --runs 1',
     prints: ['inverter: reference 1, none 0'],
-    makes: 'rytask/inverter',
   },
-  { title: 'the guide to writing tasks', ...guide('docs/tasks.md'), makes: 'ryro/my-try rytask/my-task' },
+  { title: 'the guide to writing tasks', ...guide('docs/tasks.md') },
   {
     title: 'the guide to environments',
     ...guide('docs/environments.md'),
-    makes: 'rytask/fix-a-bug rytask/book-a-room ryenv/node',
   },
   { title: 'the guide to RL over HTTP', ...guide('docs/rl.md', 'Over HTTP') },
   {
     title: 'Rollouts by hand, with the CLI and without',
-    script: `ssh() { command ssh -F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null "$@" <<<'echo in $PWD'; }
+    script: `ssh() { command ssh -F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null "\${@/.rollyard@/.$NAMESPACE@}" <<<'echo in $PWD'; }
       ${sh('docs/agents.md', 'By hand')}`,
     prints: ['Graded (Submitted), reward 1', 'in /workspace'],
-    makes: 'ryro/by-hand',
   },
   {
     title: 'a built-in office Task, and a small one',
@@ -86,7 +78,6 @@ export const WALKTHROUGHS: Walkthrough[] = [
     },
     script: `${blocksIn('docs/office.md', 'sh')[0]}rollyard sync reorder; rollyard validate reorder --no-judge --runs 1`,
     prints: ['Graded (Submitted), reward 1', 'reorder: reference 1, none 0'],
-    makes: 'rytask/reorder',
   },
   {
     title: 'browser Tasks, live and as replays',
@@ -98,7 +89,6 @@ export const WALKTHROUGHS: Walkthrough[] = [
       ${reference('watch')}
       kubectl wait --for=jsonpath='{.status.reward}'=1 ryro/call-the-bank --timeout=2m`,
     prints: [/watch: http:\S+\nconnect: cdp http:/, /mine: Graded \(Submitted\), reward 1[^]*watch: http:/],
-    makes: 'ryro/mine ryro/call-the-bank rytask/plumber',
   },
   {
     title: "the Verilog grader's options",
@@ -108,7 +98,6 @@ export const WALKTHROUGHS: Walkthrough[] = [
     script:
       'cp -r "$CHECKOUT"/tasks/simple-dff/{hidden,solution} flop; rollyard sync flop; rollyard run flop',
     prints: ['Graded (Submitted), reward 1'],
-    makes: 'rytask/flop',
   },
   {
     title: 'VerilogEval, with a problem of our own as its 035',
@@ -118,7 +107,6 @@ export const WALKTHROUGHS: Walkthrough[] = [
       done
       ${reference('import verilog-eval')}${sh('docs/verilog.md')}`,
     prints: ['verilog-eval-035: reference 1, none 0'],
-    makes: 'rytask/verilog-eval-035',
   },
   {
     title: "a check script's options and verdict, and a wrong answer's settings",
@@ -135,7 +123,6 @@ shutil.copyfile('verdict.json', os.environ['ROLLYARD_VERDICT'])`,
       kubectl wait --for=condition=Finished ryro/half --timeout=2m
       kubectl get ryro/half; rollyard logs half`,
     prints: [/half +half +Graded +0.5/, 'Written, and answered 41'],
-    makes: 'ryro/half rytask/half',
   },
   {
     title: 'serving HUD, to a stand-in for its CLI that says hello',
@@ -166,12 +153,10 @@ shutil.copyfile('verdict.json', os.environ['ROLLYARD_VERDICT'])`,
       kubectl delete ryro/mine; ${create('Rollout', 'mine', { task: 'simple-dff' })}
       ${reference('cancel')}`,
     prints: ['connect: ssh ', 'mine: Graded (Submitted), reward 0', 'Wrote 1 attempt of 1 to ./haiku'],
-    makes: 'ryro/mine ryeval/haiku ryeval/sonnet',
   },
   {
     title: "the CLI reference's examples that need neither",
     script: UNTIL_ADDRESS + reference('init', 'sync', 'ui', 'hud', 'version'),
     prints: ['task/my-task created', 'ui: http://', 'ui: {', 'hud: tcp://127.0.0.1:8765'],
-    makes: 'rytask/my-task',
   },
 ];
