@@ -94,3 +94,20 @@ export function rolloutOfLogin(user: string): ObjectName {
 
 /** A tunnel emits this before it ends, if it was not the pod that hung up. */
 export const SEVERED = 'severed';
+
+export const MAX_FILES_IN_BATCH = 64;
+export const TRACE_NAME = 'trace';
+
+/** One of a Rollout's stored files, by its digest or as its trace. */
+export interface ArtifactName {
+  uid: string;
+  name: string;
+}
+
+export function keyOfArtifact({ uid, name }: ArtifactName): string {
+  return `${uid}/${name}`;
+}
+
+export function batchPath(namespace: string, files: readonly ArtifactName[]): string {
+  return `/v1/namespaces/${namespace}/blobs?files=${files.map(keyOfArtifact).join(',')}`;
+}

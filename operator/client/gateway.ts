@@ -2,7 +2,16 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex, Readable } from 'node:stream';
 import { createWebSocketStream, WebSocket, type ClientOptions } from 'ws';
 import type { Capability } from '../api/environment.ts';
-import { blobPath, SEVERED, TOKEN_HEADER, tracePath, tunnelPath, type BlobOwner } from '../api/gateway.ts';
+import {
+  batchPath,
+  blobPath,
+  SEVERED,
+  TOKEN_HEADER,
+  tracePath,
+  tunnelPath,
+  type ArtifactName,
+  type BlobOwner,
+} from '../api/gateway.ts';
 import { hasStatus, refusalIn, send, sendJson, type Destination } from '../api/http.ts';
 import type { ObjectName } from '../api/meta.ts';
 import type { Grid } from '../results/grid.ts';
@@ -64,6 +73,14 @@ export class Gateway {
 
   async download(owner: BlobOwner, digest: string): Promise<IncomingMessage> {
     return send(await this.#destination(), { path: blobPath(owner, digest) });
+  }
+
+  /** In one request and in the same order, with a gap for each that is large or missing. */
+  async downloadSmall(namespace: string, files: readonly ArtifactName[]): Promise<(Buffer | undefined)[]> {
+    const found = await sendJson<(string | null)[]>(await this.#destination(), {
+      path: batchPath(namespace, files),
+    });
+    return found.map((content) => (content === null ? undefined : Buffer.from(content, 'base64')));
   }
 
   /** Storing a piece again is harmless. */

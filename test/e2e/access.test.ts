@@ -121,6 +121,7 @@ function otherRoutes(): Route[] {
       target: `PUT ${byUID}/${path}`,
       right: 'create rollouts/blobs',
     })),
+    { target: `GET ${BASE}/blobs?files=${rollout.metadata.uid}/trace`, right: 'get rollouts/blobs' },
     { target: `GET ${BASE}/tasks/simple-dff/blobs/${DIGEST}`, right: 'get tasks/blobs' },
     { target: `PUT ${BASE}/tasks/simple-dff/blobs/${DIGEST}`, right: 'create tasks/blobs' },
     { target: `GET ${BASE}/evals/1/blobs/${DIGEST}`, right: 'get evals/blobs' },

@@ -4,8 +4,10 @@ import PQueue from 'p-queue';
 import { fetchRows } from '../../client/evals.ts';
 import { fetchUsage } from '../../client/usage.ts';
 import { flatten, toJsonLines } from '../../results/flat.ts';
+import type { Row } from '../../results/ledger.ts';
 import { rowOf } from '../../results/row.ts';
 import { saveAttempt } from '../attempt-folder.ts';
+import { prefetched, ROWS_IN_BATCH } from '../prefetch.ts';
 import { startProgress } from '../progress.ts';
 import { counted } from '../reports/phrases.ts';
 import type { Session } from '../session.ts';
@@ -29,20 +31,27 @@ export async function exportTo(session: Session, name: string, folder: string): 
   const progress = startProgress();
   let done = 0;
   let missing = 0;
+  async function save(batch: readonly Row[]): Promise<void> {
+    const store = await prefetched(gateway, session.namespace, batch);
+    for (const row of batch) {
+      const place = join(folder, row.task, `${row.attempt}`);
+      for (const problem of await saveAttempt(store, session.namespace, row, place)) {
+        progress.say(`Could not write ${problem}`);
+        missing++;
+      }
+      progress.show(++done, made.length, 'attempts');
+    }
+  }
+  // A few attempts are still written side by side.
+  const size = Math.min(ROWS_IN_BATCH, Math.ceil(made.length / CONCURRENCY));
+  const batches = Map.groupBy(made, (_row, index) => Math.floor(index / size));
   await new PQueue({ concurrency: CONCURRENCY })
-    .addAll(
-      made.map((row) => async () => {
-        const place = join(folder, row.task, `${row.attempt}`);
-        for (const problem of await saveAttempt(gateway, session.namespace, row, place)) {
-          progress.say(`Could not write ${problem}`);
-          missing++;
-        }
-        progress.show(++done, made.length, 'attempts');
-      }),
-    )
+    .addAll([...batches.values()].map((batch) => () => save(batch)))
     .finally(() => progress.stop());
 
   const gaps = missing > 0 ? `, with ${counted(missing, 'part')} missing` : '';
-  console.log(`Wrote ${counted(made.length, 'attempt')} of ${rows.length} to ${folder}${gaps}.`);
+  console.log(
+    `Wrote ${counted(made.length, 'attempt')} of ${rows.length.toLocaleString('en')} to ${folder}${gaps}.`,
+  );
   if (missing > 0) process.exitCode = 1;
 }

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import type { BlobOwner } from '../../api/gateway.ts';
+import { TRACE_NAME, type BlobOwner } from '../../api/gateway.ts';
 import { HttpError } from '../../api/http.ts';
 import { inMiB, KiB, MAX_BLOB_BYTES } from '../../api/limits.ts';
 import type { Shelf, Stored } from './shelf.ts';
 
-const READ_AHEAD = { pieces: 16, bytesEach: 128 * KiB };
+const SMALL_BYTES = 128 * KiB;
+const MAX_PIECES_AHEAD = 16;
 
 export function folderOf(namespace: string): string {
   return `v1/${namespace}`;
@@ -40,26 +41,31 @@ export class Store {
 
   /** The pieces from 0 on, for as long as there are any. Most Rollouts have none, and a long episode has hundreds. */
   async *trace(owner: BlobOwner): AsyncGenerator<Buffer> {
-    for (let first = 0, count = 1; ; first += count, count = Math.min(2 * count, READ_AHEAD.pieces)) {
+    for (let first = 0, count = 1; ; first += count, count = Math.min(2 * count, MAX_PIECES_AHEAD)) {
       const names = Array.from({ length: count }, (_, index) => `trace/${first + index}`);
-      for (const piece of await Promise.all(names.map((name) => this.#readAhead(owner, name)))) {
+      const pieces = await Promise.all(names.map((name) => this.#readIfSmall(owner, name)));
+      for (const [index, piece] of pieces.entries()) {
         if (!piece) return;
-        yield* piece;
+        yield* piece === 'large' ? (await this.get(owner, `trace/${first + index}`)).content : [piece];
       }
     }
   }
 
-  /** Nothing is left open for a slow reader, so a large file is opened again when its turn comes. */
-  async #readAhead(owner: BlobOwner, name: string): Promise<Buffer[] | AsyncIterable<Buffer> | undefined> {
-    const stored = await this.shelf.read(keyOfFile(owner, name));
-    if (!stored) return undefined;
-    if (stored.size <= READ_AHEAD.bytesEach) return [await buffer(stored.content)];
-    stored.content.destroy();
-    return this.#contentOf(owner, name);
+  /** A small blob, or the empty trace of a Rollout that no model ran. Anything else must be asked for by itself. */
+  async getIfSmall(owner: BlobOwner, name: string): Promise<Buffer | undefined> {
+    const isTrace = name === TRACE_NAME;
+    const found = await this.#readIfSmall(owner, isTrace ? 'trace/0' : name);
+    if (isTrace) return found ? undefined : Buffer.alloc(0);
+    return found === 'large' ? undefined : found;
   }
 
-  async *#contentOf(owner: BlobOwner, name: string): AsyncGenerator<Buffer> {
-    yield* (await this.get(owner, name)).content;
+  /** Leaves nothing open, which a slow reader could then hold on to. */
+  async #readIfSmall(owner: BlobOwner, name: string): Promise<Buffer | 'large' | undefined> {
+    const stored = await this.shelf.read(keyOfFile(owner, name));
+    if (!stored) return undefined;
+    if (stored.size <= SMALL_BYTES) return buffer(stored.content);
+    stored.content.destroy();
+    return 'large';
   }
 }
 

@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { digestOf } from '../../../operator/api/digest.ts';
-import { blobPath, GRANT_AUDIENCE, TOKEN_HEADER } from '../../../operator/api/gateway.ts';
+import { batchPath, blobPath, GRANT_AUDIENCE, TOKEN_HEADER } from '../../../operator/api/gateway.ts';
 import { signer, verifier } from '../../../operator/api/signing.ts';
 import { Access } from '../../../operator/gateway/access.ts';
 import { Store } from '../../../operator/gateway/store/store.ts';
@@ -24,10 +24,10 @@ const grant = sign(GRANT_AUDIENCE, grantClaims);
 const part = (claims: object) => Buffer.from(JSON.stringify(claims)).toString('base64url');
 const foreignToken = (id: number) => `${part({ alg: 'RS256' })}.${part({ iss: 'kubernetes', id })}.AAAA`;
 
-let root, app;
+let root, app, store;
 beforeEach(async () => {
   root = folderWith();
-  const store = new Store(await openVolume(root));
+  store = new Store(await openVolume(root));
   await store.put(myTask, digest, Readable.from([Buffer.from('content')]));
   const access = new Access(undefined as any, verifier(keys['signing-key.pub']));
   app = await gatewayWith({ store, access, pods: { isInRollout: () => true } });
@@ -69,6 +69,45 @@ test("a regrade's sidecar reads the earlier Rollout's artifacts, and no other si
   for (const token of [regrading(), regrading('uid-3')])
     expect((await call('GET', myRollout, token)).statusCode).toBe(403);
   expect((await call('PUT', myRollout, regrading('uid-1'))).statusCode).toBe(403);
+});
+
+const batch = (files: string[]) =>
+  app.inject({
+    url: batchPath(
+      'lab',
+      files.map((file) => ({ uid: file.split('/')[0]!, name: file.split('/').slice(1).join('/') })),
+    ),
+    headers: {
+      [TOKEN_HEADER]: sign(GRANT_AUDIENCE, {
+        ...grantClaims,
+        reads: [myRollout, { ...myRollout, id: 'uid-2' }],
+      }),
+    },
+  });
+
+test('a batch has the small files and the empty traces, and leaves the rest to be asked for', async () => {
+  const large = 'x'.repeat(200_000);
+  for (const content of ['content', large])
+    await store.put(myRollout, digestOf(content), Readable.from([Buffer.from(content)]));
+  await store.addToTrace(myRollout, 0, Readable.from([Buffer.from('{}')]));
+  const files = [
+    `uid-1/${digest}`,
+    `uid-1/${digestOf(large)}`,
+    `uid-2/${digest}`,
+    'uid-1/trace',
+    'uid-2/trace',
+  ];
+  expect((await batch(files)).json()).toEqual([btoa('content'), null, null, null, '']);
+});
+
+test.each<[string, string[], number]>([
+  ["with one file of another Rollout's", ['uid-1/trace', `uid-3/${digest}`], 403],
+  ['that climbs out of the store', ['../trace'], 400],
+  ['that names a path', ['uid-1/trace/0'], 400],
+  ['of 65 files', Array(65).fill('uid-1/trace'), 400],
+  ['of none', [], 400],
+])('a batch %s is refused', async (_name, files, status) => {
+  expect((await batch(files)).statusCode).toBe(status);
 });
 
 test('a digest grants nothing, and nor does a message meant for a pod', async () => {
