@@ -115,10 +115,8 @@ async function soak(folder: string) {
   const user = userWithPlugin(folder);
   const rollouts = new Rollouts(user.kube, namespace);
   const gateway = new Gateway(throughApiServer(user.kube, namespace));
-  const held = await holdPort('env', [
-    `KUBECONFIG=${user.path}`,
-    ...['rollyard', '-n', namespace, 'connect', running.metadata.name],
-  ]);
+  const command = ['rollyard', '-n', namespace, 'connect', running.metadata.name];
+  const held = await holdPort('env', [`KUBECONFIG=${user.path}`, ...command]);
   const startedMs = Date.now();
   const minutes = () => (Date.now() - startedMs) / MINUTE_MS;
   let [calls, isRenewed] = [0, false];
