@@ -2,6 +2,7 @@
 import { globSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
+import { execa } from 'execa';
 import { parse } from 'yaml';
 import { folderWith } from '../support/folders.ts';
 import { blocksIn, PAGES } from '../support/manual.ts';
@@ -17,15 +18,7 @@ const definitions = async () => (await site.kubectl(['get', 'rytask,ryenv', '-o'
 let builtIn: string[];
 
 beforeAll(async () => {
-  await site.kubectl([
-    '--kubeconfig',
-    KUBECONFIG,
-    'config',
-    'set-context',
-    '--current',
-    '--namespace',
-    site.namespace,
-  ]);
+  await execa('kubectl', ['config', 'set-context', '--current', '--namespace', site.namespace], { env });
   builtIn = await definitions();
 });
 
