@@ -20,7 +20,7 @@ test.each([
   const submit = jest.fn(never);
   const kube: any = {
     list: async () => ({ items, resourceVersion: '1' }),
-    destination: never,
+    authenticated: never,
     patch: submit,
   };
   await new Runner(kube, {} as any, { namespaces: ['lab'] } as any, pino({ enabled: false })).start();

@@ -17,7 +17,7 @@ test('a runner claims one Rollout for each 3 MiB that it has, and leaves the res
   let version = 1;
   const kube: any = {
     list: async () => ({ items: waiting, resourceVersion: '1' }),
-    destination: () => new Promise(() => {}),
+    authenticated: () => new Promise(() => {}),
     // An episode begins by reading its Task, and ends at once if there is none.
     get: () => new Promise<void>((resolve) => episodes.push(resolve)),
     async patch(_resource, { name }, { status }) {
