@@ -21,5 +21,6 @@ export default {
     // These break or starve what every other test shares.
     project('alone', 'e2e/alone'),
   ],
+  testSequencer: '<rootDir>/test/sequencer.ts',
   testTimeout: 180_000,
 };
