@@ -13,7 +13,7 @@ import {
 } from '../support/browser.ts';
 import { eventually } from '../support/eventually.ts';
 import { site } from '../support/site.ts';
-import { holdPort } from '../support/ssh.ts';
+import { holdCli } from '../support/ssh.ts';
 
 const SETTLED = 'body[aria-busy="false"]';
 const json = async (url: string, init = {}): Promise<any> => (await fetch(url, init)).json();
@@ -100,14 +100,7 @@ test('discovery, Puppeteer and reconnecting work through the gateway, with the t
 
 test('rollyard connect serves Playwright and Puppeteer with no credential', async () => {
   const rollout = await startBrowser('2048-near-win');
-  const held = await holdPort('rollyard', [
-    '-n',
-    site.namespace,
-    'connect',
-    rollout.metadata.name,
-    '-o',
-    'json',
-  ]);
+  const held = await holdCli(site, ['connect', rollout.metadata.name, '-o', 'json']);
   closeAfterTest(held.stop);
   const urls = JSON.parse(held.line);
   expect(urls).toEqual({ cdp: expect.stringMatching(/^http:/), rfb: expect.stringMatching(/^vnc:/) });

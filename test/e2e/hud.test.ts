@@ -15,13 +15,12 @@ import { FRAME_LIMIT, HudClient } from '../support/hud.ts';
 import { runOver } from '../support/remote.ts';
 import { RIGHT_DFF } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
-import { holdPort } from '../support/ssh.ts';
+import { holdCli } from '../support/ssh.ts';
 
 const ZLIB = 6;
 const DFF = { task_id: 'simple_dff', description: 'A DFF.', test_files: ['tests/test_simple_dff_hidden.py'] };
 
-const serve = (...args: string[]) =>
-  holdPort('rollyard', ['-n', site.namespace, 'hud', '--port', '0', ...args]);
+const serve = (...args: string[]) => holdCli(site, ['hud', '--port', '0', ...args]);
 let servers: Record<string, Awaited<ReturnType<typeof serve>>>;
 
 beforeAll(async () => {

@@ -5,7 +5,7 @@ import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { BUSYBOX, scriptTask, stockEnvironment } from '../support/scripts.ts';
 import { attempt, site } from '../support/site.ts';
-import { holdPort, sshOptions } from '../support/ssh.ts';
+import { holdCli, sshOptions } from '../support/ssh.ts';
 
 afterEach(() => site.tidy());
 
@@ -45,7 +45,7 @@ test("bare busybox gets a warm pool, a terminal, sftp, a model's tools and a gra
   await toolbox.close();
   expect(JSON.stringify(content)).toMatch(/1000.*Read-only.*denied.*No such.*No such/);
 
-  const { port, stop } = await holdPort('rollyard', ['-n', site.namespace, 'connect', rollout.metadata.name]);
+  const { port, stop } = await holdCli(site, ['connect', rollout.metadata.name]);
   await attempt('scp', [
     ...sshOptions(port),
     `${folderWith({ file: 'right\n' })}/file`,

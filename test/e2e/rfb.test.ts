@@ -17,7 +17,7 @@ import { folderWith } from '../support/folders.ts';
 import { KEYS } from '../support/rfb.ts';
 import { artifact } from '../support/rollouts.ts';
 import { site } from '../support/site.ts';
-import { forwardToGateway, holdPort } from '../support/ssh.ts';
+import { forwardToGateway, holdCli, holdPort } from '../support/ssh.ts';
 
 const BLACK = [0, 0, 0];
 const userOf = (rollout) => new URL(rollout.status.endpoints.rfb).username;
@@ -64,14 +64,7 @@ test.each<[string, (rollout: any) => Promise<{ port: number; stop: () => void }>
   [
     'rollyard connect',
     async ({ metadata }) => {
-      const connected = await holdPort('rollyard', [
-        '-n',
-        site.namespace,
-        'connect',
-        metadata.name,
-        '-o',
-        'json',
-      ]);
+      const connected = await holdCli(site, ['connect', metadata.name, '-o', 'json']);
       return { ...connected, port: Number(new URL(JSON.parse(connected.line).rfb).port) };
     },
     'None',

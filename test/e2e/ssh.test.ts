@@ -13,7 +13,7 @@ import { eventually } from '../support/eventually.ts';
 import { folderWith } from '../support/folders.ts';
 import { newKey } from '../support/keys.ts';
 import { attempt, site } from '../support/site.ts';
-import { forwardToGateway, holdPort, logInWithPassword, sshOptions } from '../support/ssh.ts';
+import { forwardToGateway, holdCli, logInWithPassword, sshOptions } from '../support/ssh.ts';
 
 const TOKEN = 's3cret';
 
@@ -41,14 +41,7 @@ async function startWithKey(type?: string, access = {}) {
 
 async function startWithConnect() {
   const rollout = await site.start();
-  const held = await holdPort('rollyard', [
-    '-n',
-    site.namespace,
-    'connect',
-    rollout.metadata.name,
-    '-o',
-    'json',
-  ]);
+  const held = await holdCli(site, ['connect', rollout.metadata.name, '-o', 'json']);
   const { username } = new URL(JSON.parse(held.line).ssh);
   return { rollout, host: `${username}@127.0.0.1`, options: sshOptions(held.port), stop: held.stop };
 }

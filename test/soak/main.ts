@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node';
 import { execa } from 'execa';
+import { artifactsOf } from '../../operator/api/gateway.ts';
 import { MOUNTS } from '../../operator/api/sidecar.ts';
 import { Gateway } from '../../operator/client/gateway.ts';
 import { Rollouts } from '../../operator/client/rollouts.ts';
@@ -21,7 +22,7 @@ import { eventually } from '../support/eventually.ts';
 import { Release } from '../support/release.ts';
 import { RIGHT_DFF } from '../support/rollouts.ts';
 import { kube } from '../support/site.ts';
-import { holdPort, sshOptions } from '../support/ssh.ts';
+import { holdPort, portForward, sshOptions } from '../support/ssh.ts';
 
 const MINUTE_MS = 60_000;
 const SERVICES = ['controller', 'gateway', 'runner'];
@@ -45,8 +46,7 @@ async function certifyGateway(folder: string, minutes: number) {
 }
 
 async function checkGatewayTls(folder: string) {
-  const service = `service/${release.release}-gateway`;
-  const { port, stop } = await holdPort('kubectl', ['-n', namespace, 'port-forward', service, ':8443']);
+  const { port, stop } = await portForward(release, 'https');
   const socket = connect({ host: '127.0.0.1', port, ca: readFileSync(`${folder}/tls.crt`) });
   await once(socket, 'secureConnect').finally(() => {
     socket.destroy();
@@ -94,7 +94,7 @@ async function serviceLives() {
 }
 
 async function soak(folder: string) {
-  await release.kubectl(['create', 'namespace', namespace]);
+  await release.createNamespace();
   await certifyGateway(folder, 30);
   await release.install({
     users: [{ kind: 'User', name: 'soak' }],
@@ -124,7 +124,7 @@ async function soak(folder: string) {
     while ((await countAccepted(tokens)) > 0) {
       if (minutes() > 70) throw new Error('The API server still takes a token that should have expired.');
       await rollouts.get(running.metadata.name);
-      await text(await gateway.trace({ namespace, kind: 'rollouts', id: running.metadata.uid }));
+      await text(await gateway.trace(artifactsOf(running.metadata)));
       calls += 2;
       if (!isRenewed && minutes() > 20) {
         await certifyGateway(folder, 120);

@@ -1,14 +1,14 @@
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 import { site } from './site.ts';
-import { holdPort } from './ssh.ts';
+import { holdCli } from './ssh.ts';
 
 /** A real Chromium, and `rollyard ui` for it to visit. */
 export async function openDashboard() {
   const executablePath = (await execa('sh', ['-c', 'command -v chromium'])).stdout;
   const [browser, ui] = await Promise.all([
     chromium.launch({ executablePath }),
-    holdPort('rollyard', ['-n', site.namespace, 'ui', '--no-open', '-o', 'json']),
+    holdCli(site, ['ui', '--no-open', '-o', 'json']),
   ]);
   const url: string = JSON.parse(ui.line).url;
   return {

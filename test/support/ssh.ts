@@ -38,7 +38,12 @@ export async function holdPort(program: string, args: string[]) {
   return { port, line, ended: () => child, stop: () => void child.kill() };
 }
 
-type GatewayPort = 'ssh' | 'http' | 'rfb';
+/** The same for a command of the CLI, in a site's namespace. */
+export function holdCli(site: Site, args: string[]) {
+  return holdPort('rollyard', ['-n', site.namespace, ...args]);
+}
+
+type GatewayPort = 'ssh' | 'http' | 'https' | 'rfb';
 
 export function portForward(site: Site, port: GatewayPort) {
   return holdPort('kubectl', [

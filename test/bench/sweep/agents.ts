@@ -10,7 +10,7 @@ import { runInWorkspace } from '../../../operator/tools/ssh/connection.ts';
 import { BASE } from '../../support/api.ts';
 import { HudClient } from '../../support/hud.ts';
 import { site } from '../../support/site.ts';
-import { holdPort } from '../../support/ssh.ts';
+import { holdCli } from '../../support/ssh.ts';
 import { rollyard, type Trial } from './trial.ts';
 
 async function mcpSession(way: string, transport: Transport, { size, time }: Trial) {
@@ -34,7 +34,7 @@ export async function mcp(trial: Trial) {
   const env = process.env as Record<string, string>;
   await mcpSession('mcp', new StdioClientTransport({ command: 'rollyard', args, env }), trial);
 
-  const ui = await holdPort('rollyard', ['-n', site.namespace, 'ui', '--no-open', '-o', 'json']);
+  const ui = await holdCli(site, ['ui', '--no-open', '-o', 'json']);
   try {
     const { api, token } = JSON.parse(ui.line);
     const url = new URL(`${BASE}/rollouts/${await rollyard('start', 'simple-dff')}/mcp`, api);
@@ -46,9 +46,7 @@ export async function mcp(trial: Trial) {
 }
 
 export async function hud({ size, time }: Trial) {
-  const server = await time('hud', () =>
-    holdPort('rollyard', ['-n', site.namespace, 'hud', 'verilog', '--port', '0']),
-  );
+  const server = await time('hud', () => holdCli(site, ['hud', 'verilog', '--port', '0']));
   try {
     const client = new HudClient(server.port);
     await time('hello', () => client.hello());

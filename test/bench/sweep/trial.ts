@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { call, request } from '../../support/api.ts';
 import { site } from '../../support/site.ts';
-import { holdPort } from '../../support/ssh.ts';
+import { holdCli } from '../../support/ssh.ts';
 
 export interface Trial {
   size: number;
@@ -25,7 +25,7 @@ export async function http(target: string, body?: unknown) {
 
 /** Until it prints its address. */
 export async function listening(...args: string[]) {
-  (await holdPort('rollyard', ['-n', site.namespace, ...args])).stop();
+  (await holdCli(site, args)).stop();
 }
 
 export async function firstEvent(target: string) {
